@@ -1,0 +1,93 @@
+"""Array types, and small operations on sparse matrices that keep stored zeros (0 is a rating)."""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
+
+
+def sigmoid(x: Any) -> Any:
+    return 1 / (1 + np.exp(-x))
+
+
+def ratio(top: Any, bottom: Any, otherwise: float = 0.0) -> Floats:
+    """top / bottom, or `otherwise` where the divisor is 0."""
+    out = np.full(np.broadcast(top, bottom).shape, otherwise, np.result_type(top, np.float32))
+    np.divide(top, bottom, out=out, where=bottom != 0)
+    return out
+
+
+def sparse(rows: Ints, columns: Ints, values: Any, shape: tuple[int, int]) -> Sparse:
+    """A matrix from its entries. Of repeated entries, the last is kept."""
+    cells = rows.astype(np.int64) * shape[1] + columns
+    order = np.argsort(cells, kind="stable")
+    kept = order[np.diff(cells[order], append=-1) != 0]
+    return _from_sorted(np.bincount(rows[kept], minlength=shape[0]), columns[kept], values[kept], shape)
+
+
+def _from_sorted(counts: Ints, columns: Ints, values: Any, shape: tuple[int, int]) -> Sparse:
+    starts = np.zeros(shape[0] + 1, np.int32)
+    np.cumsum(counts, out=starts[1:])
+    return csr_array((values, columns.astype(np.int32, copy=False), starts), shape=shape)
+
+
+def row_sizes(matrix: Sparse) -> Ints:
+    return np.diff(matrix.indptr)
+
+
+def row_numbers(matrix: Sparse) -> Ints:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), row_sizes(matrix))
+
+
+def row_of(matrix: Sparse, row: int) -> tuple[Ints, Floats]:
+    """The columns and values stored in one row."""
+    span = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    return matrix.indices[span], matrix.data[span]
+
+
+def entries_of(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints, Floats]:
+    """The entries of some rows, as (position in `rows`, column, value)."""
+    starts = matrix.indptr[rows]
+    sizes = matrix.indptr[rows + 1] - starts
+    at = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    return np.repeat(np.arange(len(rows)), sizes), matrix.indices[at], matrix.data[at]
+
+
+def with_values(matrix: Sparse, values: Any) -> Sparse:
+    """The same pattern of entries, holding other values."""
+    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def only(matrix: Sparse, keep: Flags) -> Sparse:
+    """The stored entries for which `keep` is true."""
+    at = np.flatnonzero(keep)
+    counts = np.diff(np.searchsorted(at, matrix.indptr))
+    return _from_sorted(counts, matrix.indices[at], matrix.data[at], matrix.shape)
+
+
+def positions(wanted: Ints, among: Ints) -> Ints:
+    """Where each of `wanted` stands in the distinct numbers `among`, or -1."""
+    size = int(max(wanted.max(initial=0), among.max(initial=0))) + 1
+    table = np.zeros(size, np.int32)
+    table[among] = np.arange(1, len(among) + 1)
+    return table[wanted] - 1
+
+
+def blocks(count: int, size: int) -> Iterator[slice]:
+    size = max(size, 1)
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+def groups(keys: Ints) -> Iterator[tuple[int, Ints]]:
+    """Each distinct key, with the positions that hold it."""
+    order = np.argsort(keys, kind="stable")
+    distinct, starts = np.unique(keys[order], return_index=True)
+    return zip(distinct.tolist(), np.split(order, starts[1:]), strict=False)

@@ -1,0 +1,183 @@
+"""Reads research files: rows of `user item rating`, `truster trusted value` or `user item`."""
+
+import csv
+import gzip
+import io
+import math
+import re
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+import charset_normalizer
+import numpy as np
+
+from recommender.data import Rows
+from recommender.errors import InputError
+
+MAX_BYTES = 2**30
+SEPARATORS = ("::", "\t", ";", ",", "|", " ")
+SAMPLE_LINES = 100
+
+Line = tuple[int, list[str]]
+
+# Column names, in lower case and without punctuation, a plural or a final "id".
+_MEMBER = {"user", "member", "u", "username", "customer", "person", "reviewer"}
+_FILM = {"item", "movie", "film", "i", "m", "product", "title"}
+_STARS = {"rating", "star", "score", "value", "ratingvalue", "r"}
+_TRUSTER = {"truster", "trustor", "source", "src", "from", "follower", "fromuser", "sourceuser", "user1"} | _MEMBER
+_TRUSTED = {
+    "trusted",
+    "trustee",
+    "sink",
+    "target",
+    "dst",
+    "to",
+    "friend",
+    "followee",
+    "touser",
+    "targetuser",
+    "user2",
+    "v",
+}
+_LEVEL = {"value", "trust", "trustvalue", "level", "weight", "rating", "score"}
+
+
+@dataclass(frozen=True)
+class _Layout:
+    expected: str
+    names: tuple[set[str], ...]
+    implied_value: float | None = None
+    """The value of every row, in a file that has only the two id columns."""
+
+
+def read_ratings(path: str | Path) -> Rows:
+    rows = _read(path, _Layout("user item rating", (_MEMBER, _FILM, _STARS)))
+    if not rows.sources:
+        raise InputError(f"{path} holds no ratings.")
+    return rows
+
+
+def read_trust(path: str | Path) -> Rows:
+    return _read(path, _Layout("truster trusted value", (_TRUSTER, _TRUSTED, _LEVEL), implied_value=1))
+
+
+def read_pairs(path: str | Path) -> tuple[list[str], list[str]]:
+    """Pairs of a member and a film, or of two members."""
+    rows = _read(path, _Layout("user item", (_TRUSTER, _FILM | _TRUSTED), implied_value=0))
+    return list(map(str, rows.sources)), list(map(str, rows.targets))
+
+
+def _read(path: str | Path, layout: _Layout) -> Rows:
+    text = _text(path)
+    try:
+        lines = _lines(text, _separator(text, layout))
+        head = list(islice(lines, SAMPLE_LINES))
+        start, columns = _header(head, layout)
+        return _rows(chain(head[start:], lines), columns, layout)
+    except (InputError, csv.Error) as error:
+        raise InputError(f"{path}, {error}") from None
+
+
+def _text(path: str | Path) -> str:
+    try:
+        with Path(path).open("rb") as file:
+            data = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file).read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_BYTES >> 20} MiB, unpacked.")
+    text = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if text is None or "\0" in str(text):
+        raise InputError(f"{path} is not a text file. Save it as CSV.")
+    return str(text)
+
+
+def _lines(text: str, separator: str) -> Iterator[Line]:
+    """The number and the fields of each line that is not empty or a comment."""
+    lines: Iterable[str] = io.StringIO(text, newline=None)
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    elif separator == "::":
+        lines, separator = (line.replace("::", "\t") for line in lines), "\t"
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    for fields in reader:
+        if any(fields) and not fields[0].startswith("# ") and fields[0] != "#":
+            yield reader.line_num, fields
+
+
+def _separator(text: str, layout: _Layout) -> str:
+    """The first separator that splits most of the opening lines. A space comes last, as ids can hold one."""
+    needed = 2 if layout.implied_value is not None else 3
+    split = {
+        separator: sum(len(fields) >= needed for _, fields in islice(_lines(text[:20_000], separator), SAMPLE_LINES))
+        for separator in SEPARATORS
+    }
+    return next(separator for separator, count in split.items() if count >= 0.6 * max(split.values()))
+
+
+def _header(head: list[Line], layout: _Layout) -> tuple[int, list[int]]:
+    """How many lines come before the data, and which columns to read."""
+    for at, (_, fields) in enumerate(head[:10]):
+        names = [re.sub(r"[\W_]", "", field.lower()).removesuffix("s").removesuffix("id") for field in fields]
+        found = [next((n for n, name in enumerate(names) if name in known), None) for known in layout.names]
+        if None not in found[:2] and not _looks_like_data(fields, head[at + 1 :]):
+            others = (n for n in range(len(fields) + 1) if n not in found)
+            columns = [next(others) if column is None else column for column in found]
+            return at + 1, [n for n in columns if n < len(fields) or layout.implied_value is None]
+    width = len(layout.names)
+    if layout.implied_value is not None and all(len(fields) < 3 for _, fields in head):
+        width = 2
+    # A title, or a header in other words, has no number in its last column and shares no id with the rows below.
+    start = 0
+    while start < len(head) - 1 and _is_heading(head[start][1], head[start + 1 :], width):
+        start += 1
+    return start, list(range(width))
+
+
+def _looks_like_data(fields: list[str], below: list[Line]) -> bool:
+    """Whether a line holds a number, or an id that the lines below have in the same column."""
+    return any(_number(field) is not None for field in fields) or any(
+        field and field == other for _, line in below for field, other in zip(fields[:2], line, strict=False)
+    )
+
+
+def _is_heading(fields: list[str], below: list[Line], width: int) -> bool:
+    if _looks_like_data(fields, below):
+        return False
+    if width == 3:
+        return any(len(other) > 2 and _number(other[2]) is not None for _, other in below)
+    return all(_number(other[0]) is not None for _, other in below)
+
+
+def _number(field: str) -> float | None:
+    try:
+        value = float(field.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def _rows(lines: Iterable[Line], columns: list[int], layout: _Layout) -> Rows:
+    sources, targets, values = [], [], []
+    numbers: dict[str, float | None] = {}
+    first, second, *third = columns
+    width = max(columns) + 1
+    for line, fields in lines:
+        if len(fields) < width or not (source := fields[first].strip()) or not (target := fields[second].strip()):
+            if "".join(fields).strip():
+                raise InputError(f"line {line}: expected `{layout.expected}`, found {' '.join(fields)[:60]!r}.")
+            continue
+        value = layout.implied_value
+        if third:
+            field = fields[third[0]]
+            value = numbers[field] if field in numbers else numbers.setdefault(field, _number(field))
+            if value is None:
+                raise InputError(f"line {line}: the {layout.expected.split()[2]} {field[:60]!r} is not a number.")
+        sources.append(sys.intern(source))
+        targets.append(sys.intern(target))
+        values.append(value)
+    return Rows(sources, targets, np.array(values, np.float64))

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+from hypothesis import given
+
+from recommender.data import Scale
+from recommender.serving.circle import Circle
+from recommender.serving.forecast import PARTS, Forecaster
+from recommender.serving.picks import choose_picks
+from recommender.serving.snapshot import ENTRY, Snapshot
+from tests.recommender import oracles
+from tests.recommender.communities import communities, community
+
+NONE = np.array([], int)
+
+
+def entries(rows):
+    return np.array(list(rows), ENTRY)
+
+
+def snapshot_of(ratings, trust=(), **options):
+    built = Snapshot.build(entries(ratings), entries(link for link in trust if link[2] > 0), Scale(0.5, 5), **options)
+    return Snapshot.from_arrays(dict(built.arrays()).__getitem__)
+
+
+def forecaster(ratings, trust, owner=0, snapshot=None, changed=(), **options):
+    """A forecaster for whom `ratings` and `trust` are the present, and the `changed` differ from the snapshot."""
+    snapshot = snapshot or snapshot_of(ratings, trust)
+    changed = {owner, *changed}
+    circle = Circle.gather(
+        snapshot,
+        owner,
+        changed=np.array(list(changed)),
+        links=entries(link for link in trust if link[0] in changed and link[2] > 0),
+        ratings_of=lambda members: entries(row for row in ratings if row[0] in members),
+        left_out=np.array([b for a, b, value in trust if a == owner and value < 0], int),
+        **options,
+    )
+    return Forecaster(snapshot, Circle.from_bytes(circle.to_bytes()))
+
+
+@given(communities())
+def test_forecasts_are_trustwalker_with_the_owners_rating_hidden(rows):
+    for forecast in forecaster(*rows).forecast(np.arange(6)):
+        stars, confidence = oracles.trustwalker(*rows, 0, forecast["film"], 4.5, hide_own=True)
+        assert forecast["stars"] == pytest.approx(forecast["baseline"] if np.isnan(stars) else stars, abs=1e-4)
+        assert forecast["confidence"] == pytest.approx(confidence, abs=1e-4, nan_ok=True)
+
+
+@given(communities())
+def test_the_parts_of_a_forecast_are_where_walks_end(rows):
+    friends = {b for a, b, value in rows[1] if a == 0 and value > 0}
+    for forecast in forecaster(*rows).forecast(np.arange(5)):
+        shares = dict.fromkeys(PARTS, 0.0)
+        endings = oracles.walk_endings(*rows, 0, forecast["film"], hide_own=True)
+        for chance, member, film, _ in [] if np.isnan(forecast["confidence"]) else endings:
+            if film == forecast["film"]:
+                part = "friends" if member in friends else "further"
+            else:
+                part = "own" if member == 0 else "alike"
+            shares[part] += chance / sum(ending[0] for ending in endings)
+        assert {part: forecast[part]["share"] for part in PARTS} == pytest.approx(shares, abs=1e-4)
+
+
+@given(communities(members=9))
+def test_inferred_trust_is_tidaltrust(rows):
+    owner = forecaster(*rows)
+    expected = {sink: trust for sink in range(9) if (trust := oracles.tidal_trust(rows[1], 0, sink)) > 0}
+    inferred = owner.circle.inferred_trust(owner.snapshot)
+    assert inferred == pytest.approx({sink: expected[sink] for sink in inferred})
+    assert {b for a, b, value in rows[1] if a == 0 and value > 0} <= inferred.keys()
+
+
+def test_changes_replace_the_snapshot_even_for_new_members_and_films():
+    stale = snapshot_of([(1, 1, 1), (2, 1, 2)], [(1, 2, 6)])
+    ratings, trust = [(2, 1, 2), (50, 1, 5), (50, 70, 4)], [(99, 1, 6), (1, 50, 6)]
+    now = forecaster(ratings, trust, owner=99, snapshot=stale, changed=[1, 50])
+    assert now.forecast(np.array([70, 1, 70]))["stars"].tolist() == [4, 5, 4]
+
+
+def test_an_empty_site_predicts_the_middle_of_the_scale_and_picks_nothing():
+    empty = forecaster([], [])
+    assert empty.forecast(np.array([3]))["stars"].tolist() == [2.75]
+    assert len(choose_picks(empty, NONE, 10)) == 0
+
+
+def test_a_small_circle_keeps_every_friend_and_the_likeliest_others():
+    trust = [(0, 1, 9), (0, 2, 1), (1, 3, 5), (2, 4, 5)]
+    small = forecaster([(3, 1, 5), (4, 1, 1), (2, 2, 2), (3, 2, 4)], trust, size=1)
+    assert small.circle.members.tolist() == [0, 1, 2, 3]
+    assert small.forecast(np.array([2]))["stars"] == pytest.approx([3.8])
+
+
+def test_past_its_budget_a_snapshot_keeps_each_films_greatest_similarities():
+    ratings, _ = community(5, members=30, films=20)
+    whole, cut = (snapshot_of(ratings, budget=budget).similarity.toarray() for budget in (400, 60))
+    np.testing.assert_array_equal(np.sort(cut)[:, -3:], np.sort(whole)[:, -3:])
+    assert np.count_nonzero(cut, axis=1).max() == 3
+
+
+def test_a_forecast_names_the_owners_most_similar_films():
+    ratings, _ = community(2, members=30, films=12)
+    table = oracles.by_member(ratings)
+    for forecast in forecaster(ratings, []).forecast(np.arange(12)):
+        sims = {j: oracles.similarity(table, forecast["film"], j) for j in table[0] if j != forecast["film"]}
+        expected = sorted(filter(sims.get, sims), key=sims.get, reverse=True)[:2]
+        assert [film for film in forecast["resembles"] if film >= 0] == expected
+
+
+@pytest.mark.parametrize("stray_by", [1, 9], ids=["a friend", "a stranger"])
+def test_one_stray_top_rating_does_not_lead_the_picks(stray_by):
+    ratings = [(stray_by, 1, 5), (2, 2, 4), (3, 2, 4), (2, 3, 2), (3, 3, 2.5)]
+    picks = choose_picks(forecaster(ratings, [(0, 1, 10), (0, 2, 6), (0, 3, 6)]), NONE, 10)
+    assert picks["film"].tolist() == [2, 1, 3]
+
+
+def test_picks_leave_out_what_the_owner_rated_or_saw():
+    ratings = [(1, film, 4) for film in (1, 2, 3)] + [(0, 1, 5)]
+    assert choose_picks(forecaster(ratings, [(0, 1, 6)]), np.array([2]), 10)["film"].tolist() == [3]
+
+
+def test_a_pick_has_the_number_that_the_film_has_alone():
+    owner = forecaster(*community(4, members=40, films=300, rated=0.2, linked=0.1))
+    picks = choose_picks(owner, NONE, 20, candidates=150)
+    alone = [owner.forecast(np.array([film]))["stars"][0] for film in picks["film"]]
+    assert len(picks) == 20
+    np.testing.assert_allclose(picks["stars"], alone, atol=1e-6)
