@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.integer[Any]]
+# The names are for the reader: numpy's stubs lose track of precision too often to check it.
+Floats: TypeAlias = NDArray[Any]
+Ints: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
 

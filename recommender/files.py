@@ -90,7 +90,8 @@ def _text(path: str | Path) -> str:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_BYTES >> 20} MiB, unpacked.")
-    text = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    readings = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"])
+    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)  # nearly anything is cp1252
     if text is None or "\0" in str(text):
         raise InputError(f"{path} is not a text file. Save it as CSV.")
     return str(text)
@@ -121,13 +122,15 @@ def _separator(text: str, layout: _Layout) -> str:
 
 def _header(head: list[Line], layout: _Layout) -> tuple[int, list[int]]:
     """How many lines come before the data, and which columns to read."""
-    for at, (_, fields) in enumerate(head[:10]):
+    for at, (line, fields) in enumerate(head[:10]):
         names = [re.sub(r"[\W_]", "", field.lower()).removesuffix("s").removesuffix("id") for field in fields]
         found = [next((n for n, name in enumerate(names) if name in known), None) for known in layout.names]
         if None not in found[:2] and not _looks_like_data(fields, head[at + 1 :]):
             others = (n for n in range(len(fields) + 1) if n not in found)
             columns = [next(others) if column is None else column for column in found]
             return at + 1, [n for n in columns if n < len(fields) or layout.implied_value is None]
+        if len(fields) == 2 and found[2:] == [1] and 0 in found[:2]:
+            raise InputError(f"line {line}: a column of `{layout.expected}` is missing from the header.")
     width = len(layout.names)
     if layout.implied_value is not None and all(len(fields) < 3 for _, fields in head):
         width = 2

@@ -50,7 +50,7 @@ class Layer:
             earlier.append(layer._links())
         trust = np.empty(len(sinks))
         for number, at in groups(tier):
-            reports = last_links[:, sinks[at]]
+            reports = last_links[:, sinks[at]].tocsr()
             for links in earlier:
                 # The imaginary part sums the weights of those who have something to report.
                 sums = only(links, links.data >= thresholds[number]) @ with_values(reports, reports.data + 1j)

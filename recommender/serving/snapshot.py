@@ -48,7 +48,7 @@ class Snapshot:
         return cls(
             ratings=stars,
             links=matrix_of(links, (members, members)),
-            similarity=FilmSimilarity(precise).table(keep=budget // max(1, np.count_nonzero(films["raters"]))),
+            similarity=FilmSimilarity(precise).table(keep=budget // max(1, int(np.count_nonzero(films["raters"])))),
             films=films,
             mean=biases.mean if stars.nnz else sum(scale) / 2,
             scale=scale,

@@ -39,7 +39,7 @@ def pull_back(stops: Stops, trust: Sparse, moves: int = MOVES) -> Outcome:
     for step in range(moves, 0, -1):
         stop = stops.chance(step)
         carry_on = 1 - stop
-        for n, payoff in enumerate((1, stops.mean, stops.square)):
+        for n, payoff in enumerate((np.ones(1), stops.mean, stops.square)):
             tables[n] = onward @ tables[n]
             tables[n] *= carry_on
             tables[n] += stop * payoff

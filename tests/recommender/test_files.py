@@ -60,6 +60,15 @@ def test_the_first_pair_is_not_taken_for_a_header(saved, header):
     assert read_pairs(saved(header + "ann,heat\nbo,alien\n")) == (["ann", "bo"], ["heat", "alien"])
 
 
+def test_a_header_that_lacks_an_id_column_is_refused(saved):
+    with pytest.raises(InputError, match="missing from the header"):
+        read_trust(saved("trusted,value\nb,9\n"))
+
+
+def test_utf8_is_never_read_as_something_else(saved):
+    assert rows(read_trust(saved("a,b,−1\n"))) == [("a", "b", -1)]
+
+
 def test_trust_and_pairs_may_be_empty(saved):
     assert rows(read_trust(saved(""))) == rows(read_pairs(saved("user,item\n"))) == []
 

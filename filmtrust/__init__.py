@@ -1,0 +1,1 @@
+"""The FilmTrust site. docs/architecture.md maps the apps."""

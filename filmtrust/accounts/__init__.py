@@ -1,0 +1,1 @@
+"""Members, and the ways in: invitations, reset links and API tokens."""

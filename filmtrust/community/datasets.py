@@ -1,0 +1,126 @@
+"""Loads a research data set as members of the site."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db import transaction
+from django.utils import timezone
+
+from filmtrust.accounts.models import Member, Visibility
+from filmtrust.accounts.usernames import DATASET_PREFIX
+from filmtrust.core.bulk import insert_rows
+from filmtrust.core.errors import RefusedError
+from filmtrust.core.models import Source
+from filmtrust.films.models import Film
+from filmtrust.films.services import create_films
+from filmtrust.ratings.models import STARS, Rating
+from filmtrust.recommendations.services import request_build
+from filmtrust.trust.levels import DEFAULT_LEVEL, DISTRUST, band
+from filmtrust.trust.models import Link
+from recommender import Dataset
+from recommender.arrays import Floats, Ints, row_numbers
+
+LONGEST_ID = 140
+_UNLESS_RETYPED = "WHERE old.source_id = excluded.source_id"
+
+
+@dataclass(frozen=True)
+class Loaded:
+    members: int
+    films: int
+    ratings: int
+    links: int
+
+
+@transaction.atomic
+def load_dataset(data: Dataset, *, rescale: bool = False) -> Loaded:
+    """Loading again updates what the data set brought before, but nothing that has since been changed on the site."""
+    stars = _stars(data, rescale)
+    _check_ids(data)
+    source = Source.objects.get_or_create(kind=Source.Kind.DATASET)[0]
+    members, films = _member_ids(data, source), _film_ids(data, source)
+    insert_rows(
+        Rating,
+        ["member_id", "film_id", "stars"],
+        zip(
+            members[row_numbers(data.ratings)].tolist(),
+            films[data.ratings.indices].tolist(),
+            stars.tolist(),
+            strict=True,
+        ),
+        common={"private": False, "source_id": source.pk, "rated_at": timezone.now()},
+        on_conflict=f"(member_id, film_id) DO UPDATE SET stars = excluded.stars {_UNLESS_RETYPED}",
+    )
+    pairs = zip(members[row_numbers(data.links)].tolist(), members[data.links.indices].tolist(), strict=True)
+    insert_rows(
+        Link,
+        ["truster_id", "trusted_id", "following", "level", "shared_level"],
+        (
+            # The links are public already, so their shared copy is not blurred.
+            (*pair, level != DISTRUST, level, band(level) if level == DISTRUST else level or DEFAULT_LEVEL)
+            for pair, level in zip(pairs, _levels(data), strict=True)
+        ),
+        common={"source_id": source.pk, "created_at": timezone.now()},
+        on_conflict="(truster_id, trusted_id) DO UPDATE SET following = excluded.following, level = excluded.level, "
+        f"shared_level = excluded.shared_level {_UNLESS_RETYPED}",
+    )
+    request_build()
+    return Loaded(len(members), len(films), data.ratings.nnz, data.links.nnz)
+
+
+def _stars(data: Dataset, rescale: bool) -> Floats:
+    """Ratings to the nearest half star. Rescaling maps the ends of the data's scale to the ends of ours."""
+    (low, high), stars = data.scale, data.ratings.data
+    if rescale:
+        stars = np.interp(stars, (low, high), (STARS[0], STARS[-1]))
+    elif low < STARS[0] or high > STARS[-1]:
+        raise RefusedError(f"Ratings run from {low:g} to {high:g}, outside 0.5-5. Give their scale: --scale LOW HIGH.")
+    halves: Floats = np.floor(stars * 2 + 0.5) / 2
+    return halves
+
+
+def _levels(data: Dataset) -> list[int | None]:
+    """Each link's level. Trust is on 0-1 if no value exceeds 1, and states no level if it is the same throughout."""
+    values = data.links.data
+    top = values.max(initial=0)
+    if top > 10:
+        raise RefusedError(f"Trust runs up to {top:g}. It must be on 0-1 or 1-10, with negative values for distrust.")
+    graded = (values[values >= 0] != top).any()
+    levels = np.clip(np.floor(values * (10 if top <= 1 else 1) + 0.5), 1, 10).astype(int).tolist()
+    return [DISTRUST if value < 0 else level if graded else None for value, level in zip(values, levels, strict=True)]
+
+
+def _check_ids(data: Dataset) -> None:
+    for name in map(str, (*data.members.ids, *data.films.ids)):
+        if len(name) > LONGEST_ID:
+            raise RefusedError(f"The id {name[:30]!r}… is longer than {LONGEST_ID} characters.")
+    for name in map(str, data.members.ids):
+        if "/" in name or not name.isprintable():
+            raise RefusedError(f"The user id {name!r} cannot be part of a username: it holds a slash or a line break.")
+
+
+def _member_ids(data: Dataset, source: Source) -> Ints:
+    usernames = [f"{DATASET_PREFIX}{name}" for name in data.members.ids]
+    defaults = {
+        "password": UNUSABLE_PASSWORD_PREFIX,
+        "date_joined": timezone.now(),
+        "visibility": Visibility.MEMBERS.value,
+        "source_id": source.pk,
+    }
+    defaults |= dict.fromkeys(["email", "display_name", "search_key", "bio"], "")
+    defaults |= dict.fromkeys(["is_staff", "is_superuser", "has_unseen_access"], False)
+    defaults |= dict.fromkeys(["is_active", "in_anonymised_research", "in_pseudonymised_research"], True)
+    insert_rows(Member, ["username"], zip(usernames), common=defaults)
+    ids = dict(Member.objects.filter(source=source).values_list("username", "pk"))
+    if clash := next((name for name in usernames if name not in ids), None):
+        raise RefusedError(f"The username {clash!r} is taken, perhaps by an id that differs only in letter case.")
+    return np.array([ids[name] for name in usernames])
+
+
+def _film_ids(data: Dataset, source: Source) -> Ints:
+    known = dict(Film.objects.filter(source=source).values_list("source_key", "pk"))
+    new = [Film(title=f"Item {key}", source=source, source_key=key) for key in data.films.ids if key not in known]
+    create_films(new)
+    known |= {film.source_key: film.pk for film in new}
+    return np.array([known[key] for key in data.films.ids])

@@ -1,0 +1,75 @@
+"""Joining and leaving."""
+
+import secrets
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+
+from filmtrust.accounts.models import Invitation, Member
+from filmtrust.accounts.selectors import open_invitations
+from filmtrust.core.errors import RefusedError
+from filmtrust.core.models import Site, new_secret
+from filmtrust.jobs.models import Kind, Priority
+from filmtrust.jobs.services import announce_change, enqueue
+from filmtrust.recommendations.services import request_build
+from filmtrust.trust.services import follow
+
+
+def setup_token() -> str | None:
+    """The secret in the link that creates the first admin, until there is one."""
+    return None if Member.objects.filter(is_superuser=True).exists() else Site.current().setup_token
+
+
+def is_setup_token(token: str) -> bool:
+    expected = setup_token()
+    return expected is not None and secrets.compare_digest(token.encode(), expected.encode())
+
+
+def create_first_admin(token: str, *, username: str, password: str) -> Member:
+    hashed = make_password(password)  # slow, so it is done before the database is locked
+    with transaction.atomic():
+        if not is_setup_token(token) or not Site.objects.filter(setup_token=token).update(setup_token=new_secret()):
+            raise RefusedError("This link has been used.")
+        admin = Member.objects.create(username=username, password=hashed, is_staff=True, is_superuser=True)
+        announce_change(admin.pk, shared=False)
+    return admin
+
+
+@transaction.atomic
+def admit(member: Member, invitation: Invitation | None, *, follow_inviter: bool = False) -> None:
+    """Saves a newcomer, uses up their invitation, and makes the follows that each side asked for."""
+    if invitation is None and not Site.current().open_to_join:
+        raise RefusedError("Joining takes an invitation.")
+    if invitation and not open_invitations().filter(pk=invitation.pk).delete()[0]:
+        raise RefusedError("This invitation has been used or withdrawn.")
+    member.save()
+    if invitation and invitation.follow_invitee:
+        follow(invitation.inviter, member)
+    if invitation and follow_inviter:
+        follow(member, invitation.inviter)
+    announce_change(member.pk, shared=False)
+
+
+@transaction.atomic
+def set_suspended(member: Member, suspended: bool) -> None:
+    """A suspended member cannot sign in, and is hidden from everyone."""
+    if suspended:
+        _keep_an_admin(member)
+    Member.objects.filter(pk=member.pk).update(is_active=not suspended)
+    announce_change(member.pk, shared=True)
+
+
+@transaction.atomic
+def delete_member(member: Member) -> None:
+    """Deletes a member with everything they recorded, and rebuilds the model without it."""
+    _keep_an_admin(member)
+    followers = list(member.links_in.values_list("truster", flat=True))
+    member.delete()
+    request_build()
+    enqueue(Kind.REFRESH, followers, Priority.FRIENDS_CHANGE)
+
+
+def _keep_an_admin(leaving: Member) -> None:
+    others = Member.objects.filter(is_superuser=True, is_active=True).exclude(pk=leaving.pk)
+    if leaving.is_superuser and not others.exists():
+        raise RefusedError(f"{leaving.username} is the site's only admin. Make someone else an admin first.")

@@ -1,0 +1,55 @@
+import secrets
+from typing import Self
+
+from django.db import models
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Site(models.Model):
+    """The single row of settings that admins change while the site runs."""
+
+    open_to_visitors = models.BooleanField(
+        default=False, help_text="Anyone may browse films and public profiles without signing in."
+    )
+    open_to_join = models.BooleanField(default=False, help_text="Anyone may sign up without an invitation.")
+    blur_secret = models.CharField(max_length=64, default=new_secret, editable=False)
+    setup_token = models.CharField(max_length=64, default=new_secret, editable=False)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "site settings"
+
+    def __str__(self) -> str:
+        return "Site settings"
+
+    @classmethod
+    def current(cls) -> Self:
+        return cls.objects.get_or_create(pk=1)[0]
+
+
+class Source(models.Model):
+    """Where a batch of records came from, so that it can be undone. What was typed in has no source."""
+
+    class Kind(models.TextChoices):
+        STARTER = "starter", "Starter catalogue"
+        CATALOGUE = "catalogue"
+        IMPORT = "import"
+        DATASET = "dataset", "Research data set"
+        SIMULATION = "simulation", "Simulated community"
+
+    kind = models.CharField(max_length=12, choices=Kind)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+
+class Sourced(models.Model):
+    """A record that goes when its source is undone."""
+
+    source = models.ForeignKey(Source, models.CASCADE, null=True, blank=True, editable=False, related_name="+")
+
+    class Meta:
+        abstract = True

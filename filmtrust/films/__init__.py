@@ -1,0 +1,1 @@
+"""The catalogue, and search over it."""

@@ -1,0 +1,67 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+
+class Queue(models.TextChoices):
+    """Each has its own worker, so that long work never holds up a member."""
+
+    MEMBERS = "members"
+    SITE = "site"
+
+
+class Kind(models.TextChoices):
+    SPREAD = "spread", "Pass a member's change on to their followers"
+    REFRESH = "refresh", "Refresh a member's picks"
+    BUILD = "build", "Build a snapshot"
+    TIDY = "tidy", "Delete unused snapshots"
+
+    @property
+    def queue(self) -> Queue:
+        return Queue.SITE if self is Kind.BUILD else Queue.MEMBERS
+
+
+class Priority(models.IntegerChoices):
+    FIRST = 0
+    OWN_CHANGE = 1
+    FRIENDS_CHANGE = 2
+    ACTIVE_MEMBER = 3
+    DORMANT_MEMBER = 4
+    LAST = 5
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def claimable(self) -> "JobQuerySet":
+        now = timezone.now()
+        return self.filter(Q(leased_until=None, due_at__lte=now) | Q(leased_until__lt=now))
+
+    def under_way(self) -> "JobQuerySet":
+        """Due, running, or waiting for another try."""
+        retrying = Q(due_at__isnull=False, attempts__gt=0)
+        return self.filter(Q(due_at__lte=timezone.now()) | Q(leased_until__isnull=False) | retrying)
+
+    def failed(self) -> "JobQuerySet":
+        return self.filter(due_at=None, leased_until=None)
+
+
+class Job(models.Model):
+    """Work still to do. Requests for the same work share a row, which is deleted when the work is done."""
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    subject = models.BigIntegerField(help_text="The id of whatever the work is about, or 0.")
+    queue = models.CharField(max_length=10, choices=Queue)
+    priority = models.SmallIntegerField(choices=Priority)
+    due_at = models.DateTimeField(null=True, help_text="Cleared by a claim, and set again by a later request.")
+    lease = models.UUIDField(null=True)
+    leased_until = models.DateTimeField(null=True)
+    attempts = models.SmallIntegerField(default=0)
+    error = models.CharField(max_length=200, blank=True)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "subject"], name="one_job_per_subject")]
+        indexes = [models.Index(fields=["queue", "priority", "due_at"], name="next_job")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.subject}"

@@ -1,0 +1,17 @@
+import time
+
+from filmtrust.jobs.celery import WORK, app, ring
+from filmtrust.jobs.models import Job
+from filmtrust.jobs.runner import run_next
+
+SHIFT_SECONDS = 1.0
+
+
+@app.task(name=WORK)
+def work(queue: str) -> None:
+    """Runs a queue's jobs, most urgent first. It returns to Celery every second, so that a worker can stop."""
+    deadline = time.monotonic() + SHIFT_SECONDS
+    while run_next(Job.objects.filter(queue=queue)):
+        if time.monotonic() > deadline:
+            ring(queue)
+            return

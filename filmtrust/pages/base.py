@@ -1,0 +1,81 @@
+"""What the views share."""
+
+import hashlib
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+from django_htmx.middleware import HtmxDetails
+
+from filmtrust.accounts.models import Member
+from filmtrust.core.errors import RefusedError
+from filmtrust.core.paging import LAST_PAGE
+from filmtrust.films.search import LONGEST_QUERY
+
+View = TypeVar("View", bound=Callable[..., HttpResponse])
+
+
+class Request(HttpRequest):
+    htmx: HtmxDetails
+
+
+class MemberRequest(Request):
+    user: Member
+
+
+def open_to_visitors(view: View) -> View:
+    """Lets visitors in without signing in, if the admin has opened the site."""
+    view.open_to_visitors = True  # type: ignore[attr-defined]
+    return view
+
+
+def action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """A view that takes a POST. If a service refuses, the member is told why, where they are."""
+
+    @require_POST
+    @wraps(view)
+    def guarded(request: Request, **kwargs: Any) -> HttpResponse:
+        try:
+            return view(request, **kwargs)
+        except RefusedError as error:
+            if request.htmx:
+                return HttpResponse(str(error), content_type="text/plain; charset=utf-8", status=400)
+            messages.error(request, str(error))
+            return go_back(request)
+
+    return guarded
+
+
+def go_back(request: HttpRequest) -> HttpResponse:
+    origin = request.headers.get("Referer")
+    return redirect(origin if origin and url_has_allowed_host_and_scheme(origin, request.get_host()) else "picks")
+
+
+def page_number(request: HttpRequest) -> int:
+    try:
+        return min(max(int(request.GET.get("page", "1")), 1), LAST_PAGE)
+    except ValueError:
+        return 1
+
+
+def search_query(request: HttpRequest) -> str:
+    return request.GET.get("q", "").replace("\0", "").strip()[:LONGEST_QUERY]
+
+
+def render_page(request: Request, template: str, partial: str, context: dict[str, Any]) -> HttpResponse:
+    """The whole page, or for htmx one part of it. A part that the browser has already is not sent again."""
+    if not request.htmx:
+        return render(request, template, context)
+    if "version" in context and request.GET.get("version") == context["version"]:
+        return HttpResponse(status=204)
+    return render(request, f"{template}#{partial}", context)
+
+
+def version_of(*shown: object) -> str:
+    """Names what a self-updating part shows. It is no timestamp, so it reveals nothing that the page does not."""
+    return hashlib.sha256(repr(shown).encode()).hexdigest()[:12]

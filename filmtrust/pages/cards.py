@@ -1,0 +1,23 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from filmtrust.accounts.models import Member, Viewer
+from filmtrust.films.models import Film
+from filmtrust.ratings.selectors import own_stars
+from filmtrust.recommendations.selectors import predicted_stars
+
+
+@dataclass(frozen=True)
+class Card:
+    film: Film
+    own_stars: float | None = None
+    predicted: float | None = None
+
+
+def cards_for(viewer: Viewer, films: Sequence[Film]) -> list[Card]:
+    """Each film with the viewer's rating, or else their predicted one."""
+    if not isinstance(viewer, Member):
+        return [Card(film) for film in films]
+    mine = own_stars(viewer, [film.pk for film in films])
+    predicted = predicted_stars(viewer, [film.pk for film in films if film.pk not in mine])
+    return [Card(film, mine.get(film.pk), predicted.get(film.pk)) for film in films]

@@ -1,0 +1,56 @@
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+
+from filmtrust.accounts.models import Invitation, Member
+from filmtrust.films.models import Film
+from filmtrust.ratings.models import Review
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "components/form.html"
+
+
+class FilmForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Film
+        fields = ["title", "year", "director", "runtime", "genres"]
+        widgets = {"genres": forms.CheckboxSelectMultiple(attrs={"class": "chips"})}
+
+
+class ReviewForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Review
+        fields = ["text", "has_spoilers", "private"]
+        labels = {"text": "Your review", "has_spoilers": "It has spoilers", "private": "Only I can see it"}
+        widgets = {"text": forms.Textarea(attrs={"rows": 5})}
+
+
+class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Member
+        fields = ["display_name", "bio", "visibility"]
+        labels = {"visibility": "Who can see my profile, ratings and reviews"}
+        widgets = {"bio": forms.Textarea(attrs={"rows": 3}), "visibility": forms.RadioSelect}
+
+
+class InvitationForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Invitation
+        fields = ["note", "follow_invitee"]
+        help_texts = {"note": "A reminder that only you will see."}
+
+
+class LeaveForm(forms.Form):
+    password = forms.CharField(
+        label="Your password", strip=False, widget=forms.PasswordInput(attrs={"autocomplete": "current-password"})
+    )
+
+    def __init__(self, member: Member, *args: Any) -> None:
+        super().__init__(*args)
+        self.member = member
+
+    def clean_password(self) -> None:
+        if not self.member.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")

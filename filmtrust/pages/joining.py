@@ -1,0 +1,120 @@
+"""The first admin's link, invitations, and how allauth's sign-up uses them."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter, get_adapter
+from allauth.account.forms import SignupForm
+from allauth.account.views import PasswordResetView
+from allauth.core.exceptions import ImmediateHttpResponse
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.password_validation import validate_password
+from django.db import IntegrityError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from filmtrust.accounts.models import Invitation, Member
+from filmtrust.accounts.selectors import open_invitations
+from filmtrust.community import membership
+from filmtrust.community.simulation import add_simulation
+from filmtrust.core.errors import RefusedError
+from filmtrust.core.models import Site
+
+PASSWORD_HELP = "At least 8 characters, and not a common one."
+
+
+def held_invitation(request: HttpRequest) -> Invitation | None:
+    return open_invitations().select_related("inviter").filter(token=request.session.get("invitation", "")).first()
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return Site.current().open_to_join or held_invitation(request) is not None
+
+    def save_user(self, request: HttpRequest, user: Member, form: Any, commit: bool = True) -> Member:
+        super().save_user(request, user, form, commit=False)
+        try:
+            membership.admit(user, held_invitation(request), follow_inviter=form.cleaned_data.get("follow", False))
+        except (RefusedError, IntegrityError) as error:  # someone else took the invitation or the name just now
+            messages.error(request, str(error) if isinstance(error, RefusedError) else "That username is taken.")
+            raise ImmediateHttpResponse(redirect("account_signup")) from error
+        return user
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: Any = None, *args: Any, **kwargs: Any
+    ) -> None:
+        if message_template != "account/messages/logged_in.txt":
+            super().add_message(request, level, message_template, *args, **kwargs)
+
+
+class JoinForm(SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.invitation = held_invitation(get_adapter().request)
+        self.order_fields(["username", "email", "password1"])
+        self.fields["password1"].help_text = PASSWORD_HELP
+        self.fields["email"].help_text = "Never shown to other members."
+        if self.invitation:
+            self.fields["follow"] = forms.BooleanField(
+                label=f"Follow {self.invitation.inviter}", required=False, initial=True
+            )
+
+
+class SetupForm(forms.Form):
+    username = forms.CharField(widget=forms.TextInput(attrs={"autocomplete": "username", "autocapitalize": "none"}))
+    password = forms.CharField(
+        strip=False, help_text=PASSWORD_HELP, widget=forms.PasswordInput(attrs={"autocomplete": "new-password"})
+    )
+    simulate = forms.BooleanField(
+        label="Add a simulated community",
+        help_text="300 made-up members, clearly labelled, so that you get picks straight away. "
+        "A few start as your friends. You can remove them all later, without trace.",
+        required=False,
+        initial=True,
+    )
+
+    def clean_username(self) -> Any:
+        return get_adapter().clean_username(self.cleaned_data["username"])
+
+    def clean_password(self) -> Any:
+        validate_password(self.cleaned_data["password"], Member(username=self.cleaned_data.get("username", "")))
+        return self.cleaned_data["password"]
+
+
+@login_not_required
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    if not membership.is_setup_token(token):
+        raise Http404
+    form = SetupForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "accounts/setup.html", {"form": form})
+    simulate = form.cleaned_data.pop("simulate")
+    try:
+        login(request, membership.create_first_admin(token, **form.cleaned_data))
+    except RefusedError as error:
+        raise Http404 from error
+    if simulate:
+        add_simulation()
+    return redirect("picks" if simulate else "welcome")
+
+
+@login_not_required
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    if not open_invitations().filter(token=token).exists():
+        return render(request, "accounts/invitation_gone.html", status=404)
+    if request.user.is_authenticated:
+        messages.info(request, "That invitation is for someone new, and you are signed in. It has not been used up.")
+        return redirect("invitations")
+    request.session["invitation"] = token
+    return redirect("account_signup")
+
+
+@login_not_required
+def reset_password(request: HttpRequest) -> HttpResponse:
+    if not settings.MAIL_IS_SET_UP:
+        return render(request, "accounts/reset_by_admin.html")
+    response: HttpResponse = PasswordResetView.as_view()(request)
+    return response

@@ -1,0 +1,32 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import resolve_url
+from django_htmx.http import HttpResponseClientRedirect
+
+from filmtrust.core.models import Site
+
+
+def never_stored(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Pages hold secrets and go out of date with each tap, so no cache may keep one."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers["Cache-Control"] = "no-store"
+        return response
+
+    return middleware
+
+
+class SignInMiddleware(LoginRequiredMiddleware):
+    """Every view needs a signed-in member, unless it says otherwise."""
+
+    def handle_no_permission(self, request: Any, view_func: Any) -> Any:
+        if getattr(view_func, "open_to_visitors", False) and Site.current().open_to_visitors:
+            return None
+        if request.htmx:
+            return HttpResponseClientRedirect(resolve_url(settings.LOGIN_URL))
+        return super().handle_no_permission(request, view_func)

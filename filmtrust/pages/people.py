@@ -1,0 +1,109 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from filmtrust.accounts.models import Member
+from filmtrust.accounts.selectors import named
+from filmtrust.core.errors import RefusedError
+from filmtrust.core.paging import page_of
+from filmtrust.pages.base import (
+    MemberRequest,
+    Request,
+    action,
+    go_back,
+    open_to_visitors,
+    page_number,
+    render_page,
+    search_query,
+)
+from filmtrust.pages.cards import cards_for
+from filmtrust.ratings.selectors import histogram, ratings_by
+from filmtrust.trust import selectors, services
+from filmtrust.trust.levels import DISTRUST, LEVELS
+from filmtrust.trust.visibility import may_see
+
+PAGE_SIZE = 24
+TABS = {
+    "following": selectors.friends,
+    "followers": selectors.followers,
+    "mutual": selectors.mutual_friends,
+    "distrusted": selectors.distrusted,
+    "blocked": selectors.blocked,
+}
+CHANGES = {"follow": services.follow, "unfollow": services.unfollow, "clear": services.clear_level}
+LEVEL_CHOICES = {str(level): level for level in (*LEVELS, DISTRUST)}
+
+
+def friends(request: MemberRequest) -> HttpResponse:
+    tab = request.GET.get("show", "following")
+    if tab not in TABS:
+        raise Http404
+    page = page_of(TABS[tab](request.user), page_number(request), PAGE_SIZE)
+    context = {
+        "tab": tab,
+        "counts": {name: members(request.user).count() for name, members in TABS.items()},
+        "page": page,
+        "people": selectors.acquaintances(request.user, page.items),
+    }
+    return render(request, "trust/friends.html", context)
+
+
+def people(request: MemberRequest) -> HttpResponse:
+    query = search_query(request)
+    page = page_of(selectors.find_people(request.user, query), page_number(request), PAGE_SIZE)
+    context = {"query": query, "page": page, "people": selectors.acquaintances(request.user, page.items)}
+    return render_page(request, "trust/people.html", "results", context)
+
+
+@open_to_visitors
+def profile(request: Request, username: str) -> HttpResponse:
+    viewer = request.user
+    member = get_object_or_404(named(username).filter(may_see(viewer)))
+    ratings = ratings_by(viewer, member)
+    page = page_of(ratings.select_related("film").order_by("-rated_at", "-pk"), page_number(request), PAGE_SIZE)
+    context: dict[str, Any] = {
+        "member": member,
+        "page": page,
+        "rated": list(zip(page.items, cards_for(viewer, [rating.film for rating in page.items]), strict=True)),
+        "histogram": histogram(ratings),
+        "friends": page_of(selectors.followed_by(viewer, member), 1, 12),
+    }
+    if isinstance(viewer, Member) and viewer != member:
+        [context["person"]] = selectors.acquaintances(viewer, [member])
+    return render(request, "accounts/profile.html", context)
+
+
+@open_to_visitors
+def following(request: Request, username: str) -> HttpResponse:
+    member = get_object_or_404(named(username).filter(may_see(request.user)))
+    page = page_of(selectors.followed_by(request.user, member), page_number(request), 60)
+    return render(request, "accounts/following.html", {"member": member, "page": page})
+
+
+@action
+def trust(request: MemberRequest, username: str) -> HttpResponse:
+    other = get_object_or_404(selectors.addressable(request.user, username))
+    if (level := request.POST.get("level")) in LEVEL_CHOICES:
+        services.set_level(request.user, other, LEVEL_CHOICES[level])
+    elif (change := request.POST.get("change")) in CHANGES:
+        CHANGES[change](request.user, other)
+    else:
+        raise RefusedError("Choose a level from 1 to 10.")
+    if not request.htmx:
+        return go_back(request)
+    return render(request, "components/trust.html", {"person": selectors.acquaintances(request.user, [other])[0]})
+
+
+@action
+def block(request: MemberRequest, username: str) -> HttpResponse:
+    services.block(request.user, get_object_or_404(selectors.addressable(request.user, username)))
+    messages.success(request, f"You and {username} can no longer see each other.")
+    return redirect("friends")
+
+
+@action
+def unblock(request: MemberRequest, username: str) -> HttpResponse:
+    services.unblock(request.user, get_object_or_404(selectors.blocked(request.user) & named(username)))
+    return redirect("friends")

@@ -1,0 +1,41 @@
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from filmtrust.accounts.models import Member
+from filmtrust.community.simulation import has_simulation
+from filmtrust.core.paging import Page
+from filmtrust.pages.base import MemberRequest, Request, open_to_visitors, page_number, render_page, version_of
+from filmtrust.pages.cards import Card
+from filmtrust.ratings.selectors import own_stars
+from filmtrust.recommendations import selectors
+
+ENOUGH_RATINGS = 5
+
+
+@open_to_visitors
+def picks(request: Request) -> HttpResponse:
+    member, number = request.user, page_number(request)
+    if not isinstance(member, Member):
+        return redirect("films")
+    advice = selectors.picks(member, number, size=12)
+    is_working = not advice.is_fresh or (not advice.predictions and selectors.is_building())
+    context = {
+        "page": Page(advice.predictions, number, advice.has_more),
+        "is_working": is_working,
+        "version": version_of(advice, is_working),
+    }
+    if not request.htmx:
+        context |= {
+            "needs_ratings": member.ratings.all()[:ENOUGH_RATINGS].count() < ENOUGH_RATINGS,
+            "needs_friends": not member.links_out.filter(following=True).exists(),
+            "has_simulation": has_simulation(),
+        }
+    return render_page(request, "recommendations/picks.html", "picks", context)
+
+
+def welcome(request: MemberRequest) -> HttpResponse:
+    """A quick grid of films to rate. It shows no predictions, which would colour the ratings."""
+    page = selectors.well_known_films(page_number(request), size=24)
+    mine = own_stars(request.user, [film.pk for film in page.items])
+    cards = [Card(film, mine.get(film.pk)) for film in page.items]
+    return render(request, "recommendations/welcome.html", {"page": page, "cards": cards})

@@ -1,0 +1,1 @@
+"""What members record about films."""

@@ -1,0 +1,119 @@
+from typing import Self, TypeVar
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from filmtrust.accounts.models import Member, Viewer
+from filmtrust.core.models import Sourced
+from filmtrust.films.models import Film
+from filmtrust.trust.visibility import may_see
+
+STARS = [half / 2 for half in range(1, 11)]
+LONGEST_REVIEW = 20_000
+
+E = TypeVar("E", bound="Entry")
+
+
+class EntryQuerySet(models.QuerySet[E]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        """The viewer's own entries, and those not private on profiles they may see."""
+        return self.filter(may_see(viewer, "member"), Q(private=False) | Q(member=viewer.pk or 0))
+
+    def pooled(self) -> Self:
+        """What site-wide figures may count, without naming anyone."""
+        return self.filter(private=False)
+
+
+class Entry(Sourced):
+    """Something that a member records, and may keep private."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="%(class)ss")
+    private = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+
+class Rating(Entry):
+    """A member's present opinion of a film."""
+
+    film = models.ForeignKey(Film, models.PROTECT, related_name="ratings", db_index=False)
+    stars = models.FloatField()
+    rated_at = models.DateTimeField(default=timezone.now)
+
+    objects = EntryQuerySet["Rating"].as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["member", "film"], name="one_rating_per_film"),
+            models.CheckConstraint(condition=Q(stars__in=STARS), name="half_stars"),
+        ]
+        indexes = [models.Index(fields=["film", "private", "stars"], name="histogram")]
+
+    def __str__(self) -> str:
+        return f"Rating {self.pk}"
+
+
+class Viewing(Entry):
+    """One time that a member watched a film."""
+
+    film = models.ForeignKey(Film, models.PROTECT, related_name="viewings")
+    watched_on = models.DateField(null=True, blank=True)
+    is_rewatch = models.BooleanField(default=False)
+    stars = models.FloatField(null=True, blank=True, help_text="The opinion of that day.")
+    note = models.TextField(blank=True)
+    tags = models.JSONField(default=list, blank=True)
+
+    objects = EntryQuerySet["Viewing"].as_manager()
+
+    def __str__(self) -> str:
+        return f"Viewing {self.pk}"
+
+
+class Review(Entry):
+    film = models.ForeignKey(Film, models.PROTECT, related_name="reviews")
+    viewing = models.OneToOneField(Viewing, models.CASCADE, null=True, blank=True, editable=False)
+    text = models.TextField(max_length=LONGEST_REVIEW)
+    has_spoilers = models.BooleanField(default=False)
+    written_at = models.DateTimeField(default=timezone.now)
+
+    objects = EntryQuerySet["Review"].as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["member", "film"], condition=Q(viewing=None), name="one_review_per_film")
+        ]
+
+    def __str__(self) -> str:
+        return f"Review {self.pk}"
+
+
+class FilmList(Entry):
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    is_ranked = models.BooleanField(default=False)
+    is_watchlist = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = EntryQuerySet["FilmList"].as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member"], condition=Q(is_watchlist=True), name="one_watchlist")]
+
+    def __str__(self) -> str:
+        return f"List {self.pk}"
+
+
+class ListItem(Sourced):
+    film_list = models.ForeignKey(FilmList, models.CASCADE, related_name="items", db_index=False)
+    film = models.ForeignKey(Film, models.PROTECT, related_name="+")
+    position = models.PositiveIntegerField()
+    note = models.TextField(blank=True)
+    added_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["film_list", "film"], name="once_per_list")]
+
+    def __str__(self) -> str:
+        return f"List item {self.pk}"

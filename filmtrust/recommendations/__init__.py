@@ -1,0 +1,1 @@
+"""Builds snapshots, refreshes each member's outlook, and explains what it says."""

@@ -1,0 +1,58 @@
+"""The site-wide build: similarities, biases and the blurred network, published whole."""
+
+from datetime import timedelta
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from filmtrust.accounts.models import Member
+from filmtrust.jobs.models import Job, Kind, Priority
+from filmtrust.jobs.runner import Save
+from filmtrust.jobs.services import enqueue
+from filmtrust.ratings.models import Rating
+from filmtrust.recommendations import snapshots
+from filmtrust.recommendations.models import Build, Change, Outlook
+from filmtrust.trust.selectors import shared_links
+from recommender.serving.snapshot import Snapshot
+
+ACTIVE_WITHIN = timedelta(days=90)
+
+
+def build(_: int) -> Save:
+    # Read before the data: a change that comes later gets a new mark, which outlives this build.
+    absorbed = list(Change.objects.values_list("pk", flat=True))
+    ratings = snapshots.entries(Rating.objects.pooled().values_list("member", "film", "stars"))
+    record = Build(member_count=Member.objects.count())
+    snapshots.save(Snapshot.build(ratings, snapshots.entries(shared_links()), snapshots.SCALE), record.folder)
+
+    def publish() -> None:
+        record.save()
+        for start in range(0, len(absorbed), 10_000):
+            Change.objects.filter(pk__in=absorbed[start : start + 10_000]).delete()
+        members = Member.objects.filter(is_active=True).values_list("pk", flat=True)
+        active = set(members.filter(last_login__gte=timezone.now() - ACTIVE_WITHIN))
+        enqueue(Kind.REFRESH, active, Priority.ACTIVE_MEMBER)
+        enqueue(Kind.REFRESH, set(members) - active, Priority.DORMANT_MEMBER)
+        enqueue(Kind.TIDY, priority=Priority.LAST)
+
+    return publish
+
+
+def tidy(_: int) -> Save:
+    """Deletes old builds once no outlook rests on them, and the files of builds that never finished."""
+    folders = snapshots.stored_folders()
+
+    def delete() -> None:
+        Outlook.objects.filter(~Exists(Member.objects.filter(pk=OuterRef("pk")))).delete()
+        building = Job.objects.filter(kind=Kind.BUILD, leased_until__isnull=False).exists()
+        current = snapshots.current_build()
+        unused = Build.objects.filter(outlooks=None, pk__lt=current.pk if current else 0)
+        finished = {str(folder) for folder in Build.objects.values_list("folder", flat=True)}
+        doomed = {str(folder) for folder in unused.values_list("folder", flat=True)}
+        unused.delete()
+        for folder in folders & doomed | (set() if building else folders - finished):
+            transaction.on_commit(partial(snapshots.delete, folder))
+
+    return delete

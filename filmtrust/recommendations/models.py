@@ -1,0 +1,44 @@
+"""Derived data only: all of it can be deleted, and a build makes it again.
+
+Its references have no database constraints, so that a worker saving a result never clashes with a deletion.
+Whatever is left dangling goes in the tidy-up after the next build.
+"""
+
+import uuid
+
+from django.db import models
+
+from filmtrust.accounts.models import Member
+
+
+class Build(models.Model):
+    """A published snapshot. The newest is the current one."""
+
+    folder = models.UUIDField(default=uuid.uuid4, unique=True)
+    built_at = models.DateTimeField(auto_now_add=True)
+    member_count = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"Build {self.pk}"
+
+
+class Change(models.Model):
+    """Marks a member whose shared ratings or follows may differ from the current snapshot."""
+
+    member = models.OneToOneField(Member, models.CASCADE, related_name="+", db_constraint=False)
+
+    def __str__(self) -> str:
+        return f"Change {self.pk}"
+
+
+class Outlook(models.Model):
+    """The result of a member's last refresh. It is made from their exact levels, and is for their eyes alone."""
+
+    member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="+", db_constraint=False)
+    build = models.ForeignKey(Build, models.CASCADE, null=True, related_name="outlooks", db_constraint=False)
+    picks = models.BinaryField(help_text="Forecast records, best first.")
+    circle = models.BinaryField(help_text="What a page needs, with the build's snapshot, to score any other film.")
+    inferred_trust = models.BinaryField(help_text="Entry records.")
+
+    def __str__(self) -> str:
+        return f"Outlook {self.pk}"

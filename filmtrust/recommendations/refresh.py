@@ -1,0 +1,67 @@
+"""A member's refresh: their circle, inferred trust and picks, from the snapshot and whatever changed since."""
+
+import numpy as np
+from django.db.models import Q
+
+from filmtrust.accounts.models import Member
+from filmtrust.jobs.models import Kind
+from filmtrust.jobs.runner import Save
+from filmtrust.jobs.services import enqueue
+from filmtrust.ratings.models import Rating
+from filmtrust.ratings.selectors import seen_film_ids
+from filmtrust.recommendations import snapshots
+from filmtrust.recommendations.models import Change, Outlook
+from filmtrust.trust.levels import DISTRUST
+from filmtrust.trust.selectors import own_levels, shared_links
+from filmtrust.trust.visibility import outside_network
+from recommender.arrays import Ints
+from recommender.serving.circle import Circle
+from recommender.serving.forecast import Forecaster
+from recommender.serving.picks import choose_picks
+from recommender.serving.snapshot import ENTRY, Entries, Snapshot
+
+PICKS = 96
+
+
+def refresh(member_id: int) -> Save:
+    member = Member.objects.filter(pk=member_id).first()
+    if member is None:
+        return lambda: None
+    # Read before the build: if a newer one lands in between, these marks are merely more than are needed.
+    changed = list(Change.objects.values_list("member", flat=True))
+    build = snapshots.current_build()
+    try:
+        snapshot = snapshots.load(build)
+    except snapshots.SnapshotLostError:
+        enqueue(Kind.BUILD)
+        raise
+    circle = _circle(member, snapshot, changed)
+    picks = choose_picks(Forecaster(snapshot, circle), np.fromiter(seen_film_ids(member), int), PICKS)
+    trust = np.array([(member_id, *pair) for pair in circle.inferred_trust(snapshot).items()], ENTRY)
+    outlook = Outlook(
+        member=member, build=build, picks=picks.tobytes(), circle=circle.to_bytes(), inferred_trust=trust.tobytes()
+    )
+    return outlook.save
+
+
+def _circle(member: Member, snapshot: Snapshot, changed: list[int]) -> Circle:
+    """The network as this member may use it: their own levels and ratings exactly, others' blurred and shared."""
+    levels = own_levels(member)
+    own_links = np.array([(member.pk, other, level) for other, level in levels.items() if level != DISTRUST], ENTRY)
+    their_links = snapshots.entries(shared_links().filter(truster__in=[pk for pk in changed if pk != member.pk]))
+    distrusted = [other for other, level in levels.items() if level == DISTRUST]
+
+    def ratings_of(members: Ints) -> Entries:
+        usable = Rating.objects.filter(Q(private=False) | Q(member=member), member__in=members.tolist())
+        return snapshots.entries(usable.values_list("member", "film", "stars"))
+
+    return Circle.gather(
+        snapshot,
+        member.pk,
+        changed=np.union1d(np.array(changed, int), [member.pk]),
+        links=np.concatenate([own_links, their_links]),
+        ratings_of=ratings_of,
+        left_out=np.union1d(
+            np.fromiter(outside_network(member).values_list("pk", flat=True), int), np.array(distrusted, int)
+        ),
+    )

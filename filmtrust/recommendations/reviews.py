@@ -1,0 +1,41 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from filmtrust.accounts.models import Member, Viewer
+from filmtrust.core.paging import Page, page_of
+from filmtrust.films.models import Film
+from filmtrust.ratings.models import Rating, Review
+from filmtrust.recommendations.models import Outlook
+from filmtrust.trust.selectors import own_levels
+from recommender.serving.snapshot import ENTRY
+
+OWN_REVIEW = 11
+
+
+@dataclass(frozen=True)
+class RatedReview:
+    review: Review
+    stars: float | None
+    """The author's rating, if the reader may see it."""
+
+
+def reviews_by_trust(viewer: Viewer, film: Film, page: int, size: int) -> Page[RatedReview]:
+    """The viewer's own review, then by their trust in each author, then strangers, then the distrusted."""
+    reviews = Review.objects.visible_to(viewer).filter(film=film)
+    authors = list(reviews.order_by("-written_at", "-pk").values_list("pk", "member"))
+    if not authors:
+        return Page([], page, has_next=False)
+    trust = _trust(viewer) if isinstance(viewer, Member) else {}
+    ids = page_of([pk for pk, author in sorted(authors, key=lambda row: -trust.get(row[1], 0))], page, size)
+    shown = Review.objects.select_related("member").in_bulk(ids.items)
+    ratings = Rating.objects.visible_to(viewer).filter(film=film, member__in=[one.member_id for one in shown.values()])
+    stars = dict(ratings.values_list("member", "stars"))
+    items = [RatedReview(shown[pk], stars.get(shown[pk].member_id)) for pk in ids.items if pk in shown]
+    return Page(items, page, ids.has_next)
+
+
+def _trust(member: Member) -> dict[int, float]:
+    stored = Outlook.objects.filter(member=member).values_list("inferred_trust", flat=True).first()
+    inferred = {other: value for _, other, value in np.frombuffer(stored or b"", ENTRY).tolist()}
+    return inferred | own_levels(member) | {member.pk: OWN_REVIEW}

@@ -1,0 +1,69 @@
+"""Snapshots in storage: a folder of plain arrays each, mapped into memory and shared between processes."""
+
+import io
+import os
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.core.files import File
+from django.core.files.storage import storages
+from django.db.models import QuerySet
+
+from filmtrust.ratings.models import STARS
+from filmtrust.recommendations.models import Build
+from recommender.data import Scale
+from recommender.serving.snapshot import ENTRY, Entries, Snapshot
+
+SCALE = Scale(STARS[0], STARS[-1])
+
+
+class SnapshotLostError(Exception):
+    """A snapshot's files are missing or damaged."""
+
+
+def entries(rows: QuerySet[Any, Any]) -> Entries:
+    """A query of three columns, as the library takes it."""
+    return np.fromiter(rows.iterator(chunk_size=20_000), ENTRY)
+
+
+def current_build() -> Build | None:
+    return Build.objects.order_by("pk").last()
+
+
+def save(snapshot: Snapshot, folder: UUID) -> None:
+    storage = storages["snapshots"]
+    for name, array in snapshot.arrays():
+        content = io.BytesIO()
+        np.save(content, array, allow_pickle=False)
+        with storage.open(storage.save(f"{folder}/{name}.npy", File(content))) as saved:
+            os.fsync(saved.fileno())
+
+
+def load(build: Build | None) -> Snapshot:
+    """A build's snapshot. Before the first build, it is an empty one."""
+    return _load(build.folder if build else None)
+
+
+@lru_cache(maxsize=2)
+def _load(folder: UUID | None) -> Snapshot:
+    if folder is None:
+        return Snapshot.build(np.empty(0, ENTRY), np.empty(0, ENTRY), SCALE)
+    path = storages["snapshots"].path
+    try:
+        return Snapshot.from_arrays(lambda name: np.asarray(np.load(path(f"{folder}/{name}.npy"), mmap_mode="r")))
+    except (OSError, EOFError, ValueError) as error:
+        raise SnapshotLostError(str(folder)) from error
+
+
+def stored_folders() -> set[str]:
+    storage = storages["snapshots"]
+    return set(storage.listdir("")[0]) if storage.exists("") else set()
+
+
+def delete(folder: str) -> None:
+    storage = storages["snapshots"]
+    for name in storage.listdir(folder)[1]:
+        storage.delete(f"{folder}/{name}")
+    storage.delete(folder)

@@ -1,0 +1,1 @@
+"""Commands on research files, which need no site."""

@@ -1,0 +1,1 @@
+"""Runs a whole site from one command."""

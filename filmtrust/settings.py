@@ -1,0 +1,180 @@
+"""One set of settings for every size of site. docs/running.md lists the variables."""
+
+import hashlib
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django
+
+from filmtrust import environment
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+DATA_DIR = environment.data_dir()
+SITE_URL = environment.site_url()
+REDIS_URL = environment.url("REDIS_URL", ("redis", "rediss"), "redis://host:6379/0")
+
+DEBUG = os.environ.get("FILMTRUST_DEBUG") == "1"
+SECRET_KEY = environment.secret_key(DATA_DIR)
+ROOT_URLCONF = "filmtrust.urls"
+WSGI_APPLICATION = "filmtrust.wsgi.application"
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "filmtrust.core",
+    "filmtrust.jobs",
+    "filmtrust.accounts",
+    "filmtrust.films",
+    "filmtrust.trust",
+    "filmtrust.ratings",
+    "filmtrust.recommendations",
+    "filmtrust.community",
+    "filmtrust.research",
+    "filmtrust.server",
+    "filmtrust.pages",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "template_partials",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "filmtrust.pages.middleware.never_stored",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "filmtrust.pages.middleware.SignInMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [PACKAGE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["filmtrust.pages.templatetags.components", "template_partials.templatetags.partials"],
+        },
+    }
+]
+FORM_RENDERER = "filmtrust.pages.forms.Renderer"
+
+# State
+
+DATABASES = {"default": environment.database(DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+BROKER_URL = REDIS_URL or "embedded://"
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    if REDIS_URL
+    else {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA_DIR / "cache"}
+}
+STORAGES = {
+    "snapshots": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": DATA_DIR / "snapshots"},
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+# Static files are served from the package, under an address that changes with them, so browsers can keep them.
+
+STATICFILES_DIRS = [PACKAGE_DIR / "static"]
+_static = b"".join(path.read_bytes() for path in sorted(STATICFILES_DIRS[0].rglob("*.*")))
+STATIC_URL = f"/static/{hashlib.sha256(_static + django.__version__.encode()).hexdigest()[:10]}/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0 if DEBUG else 30 * 24 * 3600
+
+# Security
+
+_host = urlsplit(SITE_URL).hostname
+_https = SITE_URL.startswith("https:")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *([_host] if _host else [])]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
+ALLAUTH_TRUSTED_PROXY_COUNT = int(_https)
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2**20
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+        "object-src": ["'none'"],
+    }
+}
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.Member"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "picks"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+
+_mail = environment.mail()
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+vars().update(_mail)
+MAIL_IS_SET_UP = bool(_mail)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = os.environ.get("FILMTRUST_FROM_EMAIL") or f"filmtrust@{_host or 'localhost'}"
+
+ACCOUNT_ADAPTER = "filmtrust.pages.joining.AccountAdapter"
+ACCOUNT_FORMS = {"signup": "filmtrust.pages.joining.JoinForm"}
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
+ACCOUNT_SIGNUP_REDIRECT_URL = "welcome"
+ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL_IS_SET_UP else "none"
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[FilmTrust] "
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_SESSION_REMEMBER = None
+ACCOUNT_USERNAME_VALIDATORS = "filmtrust.accounts.usernames.VALIDATORS"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "filmtrust.api.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser", "rest_framework.parsers.FormParser"],
+    "EXCEPTION_HANDLER": "filmtrust.api.errors.handle",
+}
+
+# Addresses can hold one-time links, so requests are logged only when they fail on our side.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,1 @@
+"""Follows, their secret levels, blocks, and the rule of who may see whom."""

@@ -1,0 +1,58 @@
+from collections import Counter
+
+import numpy as np
+from django.apps import apps
+
+from filmtrust.accounts.models import Member
+from filmtrust.community.camps import CAMPS, simulate
+from filmtrust.community.simulation import add_simulation, remove_simulation
+from filmtrust.films.models import Film
+from filmtrust.films.starter import load_starter_catalogue
+from filmtrust.jobs.models import Job, Kind, Priority
+from filmtrust.jobs.runner import finish
+from filmtrust.ratings.services import rate
+from filmtrust.recommendations import snapshots
+from filmtrust.recommendations.selectors import picks
+from filmtrust.trust.services import set_level
+from tests.club import signed_in, work
+
+
+def row_counts():
+    return {model: model.objects.count() for model in apps.get_models() if model._meta.app_label != "sessions"}
+
+
+def test_trust_is_graded_and_higher_within_a_camp():
+    community = simulate([camp.loves for camp in CAMPS] * 40)
+    within, across = (
+        [level for a, b, level in community.links if ((a - b) % len(CAMPS) == 0) == same] for same in (1, 0)
+    )
+    assert len(set(community.names)) == 300
+    assert set(Counter(within + across)) == {-1, *range(2, 11)}
+    assert np.mean(within) > np.mean(across) + 3
+
+
+def test_it_gives_the_admin_explained_picks_and_leaves_no_trace(boss):
+    load_starter_catalogue()
+    rate(boss, Film.objects.earliest("pk"), 4)
+    work()
+    before = row_counts()
+
+    add_simulation()
+    add_simulation()
+    browser = signed_in(boss)
+    finish(Job.objects.filter(kind=Kind.BUILD))
+    finish(Job.objects.filter(priority=Priority.ACTIVE_MEMBER))
+    simulated = Member.objects.exclude(pk=boss.pk)
+    assert len(simulated) == 300
+    assert all(member.is_simulated and not member.has_usable_password() for member in simulated)
+    assert sum(pick.reasons[0].kind == "friends" for pick in picks(boss, 1, 12).predictions) >= 6
+    assert "simulated" in browser.get(simulated[0].get_absolute_url()).text
+    assert "Remove the simulated community" in browser.get("/invitations/").text
+
+    set_level(boss, simulated[0], -1)
+    remove_simulation()
+    assert picks(boss, 1, 12).predictions == []
+    work()
+    assert row_counts() == before
+    assert len(snapshots.stored_folders()) == 1
+    assert snapshots.load(snapshots.current_build()).ratings.nnz == 1
