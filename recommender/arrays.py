@@ -54,6 +54,10 @@ def row_of(matrix: Sparse, row: int) -> tuple[Ints, Floats]:
     return matrix.indices[span], matrix.data[span]
 
 
+def rows_of(matrix: Sparse, rows: Any) -> Sparse:
+    return matrix[rows]
+
+
 def entries_of(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints, Floats]:
     """The entries of some rows, as (position in `rows`, column, value)."""
     starts = matrix.indptr[rows]

@@ -5,7 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Sparse, entries_of, groups, only, positions, row_of, sparse, with_values
+from recommender.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    entries_of,
+    groups,
+    only,
+    positions,
+    row_of,
+    rows_of,
+    sparse,
+    with_values,
+)
 from recommender.data import Dataset
 
 NOBODY = np.empty(0, np.int32)
@@ -44,13 +56,13 @@ class Layer:
         if self.values.min() == self.values.max():
             return np.full(len(sinks), self.values[0])  # a mean of equal reports
         thresholds, tier = np.unique(self._best(self._strength_of_tails())[sinks], return_inverse=True)
-        last_links, earlier, layer = self._links(), [], self
+        last_links, earlier, layer = self._links().T.tocsr(), [], self
         while layer.previous:
             layer = layer.previous
             earlier.append(layer._links())
         trust = np.empty(len(sinks))
         for number, at in groups(tier):
-            reports = last_links[:, sinks[at]].tocsr()
+            reports = rows_of(last_links, sinks[at]).T.tocsr()
             for links in earlier:
                 # The imaginary part sums the weights of those who have something to report.
                 sums = only(links, links.data >= thresholds[number]) @ with_values(reports, reports.data + 1j)

@@ -6,6 +6,7 @@ from django.db.models import Count, QuerySet
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.films.models import Film
 from filmtrust.ratings.models import STARS, Rating, Review, Viewing
+from filmtrust.trust.visibility import friend_ids
 
 
 @dataclass(frozen=True)
@@ -54,5 +55,4 @@ def ratings_by(viewer: Viewer, member: Member) -> QuerySet[Rating]:
 
 def friends_ratings(member: Member) -> QuerySet[Rating]:
     """The ratings of the people whom the member follows, as far as the member may see them."""
-    friends = member.links_out.filter(following=True).values("trusted")
-    return Rating.objects.visible_to(member).filter(member__in=friends)
+    return Rating.objects.visible_to(member).filter(member__in=friend_ids(member))

@@ -1,7 +1,6 @@
-"""The four processes of a site. Each is an ordinary gunicorn or Celery, given its options in code."""
+"""The four processes of a site. Each is an ordinary granian or Celery, given its options in code."""
 
 import os
-import socket
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -10,37 +9,17 @@ from typing import Any
 from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.urls import get_resolver
-from gunicorn.app.base import BaseApplication
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
 from kombu import Queue as BrokerQueue
 
 from filmtrust.jobs.celery import QUEUES, app
+from filmtrust.server.supervisor import stop_with_parent
+from filmtrust.wsgi import application
 
 
-class WebServer(BaseApplication):  # type: ignore[misc]
-    def __init__(self, listener: socket.socket) -> None:
-        self._options = {
-            "bind": f"fd://{os.dup(listener.fileno())}",
-            "workers": min(os.cpu_count() or 1, 4),
-            "threads": 4,
-            "preload_app": True,
-            "graceful_timeout": 3,
-            "control_socket_disable": True,
-            "loglevel": "warning",
-            "proc_name": "filmtrust",
-        }
-        super().__init__()
-
-    def load_config(self) -> None:
-        for name, value in self._options.items():
-            self.cfg.set(name, value)
-
-    def load(self) -> Any:
-        from filmtrust.wsgi import application
-
-        return application
-
-
-def site_processes(listener: socket.socket) -> dict[str, Callable[[], None]]:
+def site_processes(host: str, port: int) -> dict[str, Callable[[], None]]:
     """What to run, by name. Whatever is loaded here, before they fork, is shared between them."""
     get_resolver().check()
     if not settings.REDIS_URL:
@@ -48,11 +27,27 @@ def site_processes(listener: socket.socket) -> dict[str, Callable[[], None]]:
             for queue in QUEUES:
                 BrokerQueue(queue).declare(channel=broker.default_channel)
     workers = {f"{queue} worker": partial(_worker, queue) for queue in QUEUES}
-    return {"web server": partial(_web_server, listener), "scheduler": _scheduler, **workers}
+    return {"web server": partial(_web_server, host, port), "scheduler": _scheduler, **workers}
 
 
-def _web_server(listener: socket.socket) -> None:
-    WebServer(listener).run()
+def _web_server(host: str, port: int) -> None:
+    Granian(
+        "filmtrust.wsgi:application",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=min(os.cpu_count() or 1, 4),
+        blocking_threads=4,
+        websockets=False,
+        workers_kill_timeout=2,
+        log_level=LogLevels.error,
+        process_name="granian filmtrust",
+    ).serve(target_loader=_load_site, wrap_loader=False)
+
+
+def _load_site() -> Any:
+    stop_with_parent()
+    return application
 
 
 def _worker(queue: str) -> None:

@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import signal
@@ -7,7 +8,7 @@ from collections.abc import Callable, Mapping
 from multiprocessing import get_context
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
-from typing import Any
+from typing import Any, Self
 
 from django.db import connections
 
@@ -30,26 +31,28 @@ class Supervisor:
         self._crashes = dict.fromkeys(targets, 0)
         self._stopping = False
 
-    def run(self, started: Callable[[], None]) -> None:
+    def __enter__(self) -> Self:
         for number in STOP_SIGNALS:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # `nohup` still works
                 signal.signal(number, self._ask_to_stop)
         connections.close_all()
-        try:
-            for name in self._targets:
-                self._start(name)
-            started()
-            while not self._stopping:
-                wait([process.sentinel for process, _ in self._running.values()], timeout=0.25)
-                self._restart_the_dead()
-        finally:
-            self._stop()
+        gc.freeze()  # or collections would copy the memory that forks share
+        for name in self._targets:
+            self._start(name)
+        return self
+
+    def watch(self, until: Callable[[], bool] = lambda: False) -> bool:
+        """Restarts any process that dies. Returns True once `until` holds, or False on being told to stop."""
+        while not self._stopping and not until():
+            wait([process.sentinel for process, _ in self._running.values()], timeout=0.1)
+            self._restart_the_dead()
+        return not self._stopping
 
     def _ask_to_stop(self, *_: Any) -> None:
         self._stopping = True
 
     def _start(self, name: str) -> None:
-        process = get_context("fork").Process(target=_child, args=[self._targets[name], os.getpid()], name=name)
+        process = get_context("fork").Process(target=_child, args=[self._targets[name]], name=name)
         process.start()
         self._running[name] = process, time.monotonic()
 
@@ -63,23 +66,29 @@ class Supervisor:
                 log.warning("The %s stopped, and is being started again.", name)
                 self._start(name)
 
-    def _stop(self) -> None:
+    def __exit__(self, *_: object) -> None:
         deadline = time.monotonic() + GRACE_SECONDS
-        for process, _ in self._running.values():
+        for process, _since in self._running.values():
             process.terminate()
-        for process, _ in self._running.values():
+        for process, _since in self._running.values():
             process.join(max(0, deadline - time.monotonic()))
             process.kill()  # a job cut short is claimed again once its lease runs out
             process.join()
 
 
-def _child(target: Callable[[], None], supervisor: int) -> None:
-    def follow_supervisor() -> None:
-        while os.getppid() == supervisor:
+def stop_with_parent() -> None:
+    """Ends this process if its parent is killed outright, so that nothing is left holding the port."""
+
+    def watch(parent: int) -> None:
+        while os.getppid() == parent:
             time.sleep(1)
         os.kill(os.getpid(), signal.SIGTERM)
 
+    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+
+
+def _child(target: Callable[[], None]) -> None:
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
-    threading.Thread(target=follow_supervisor, daemon=True).start()
+    stop_with_parent()
     target()

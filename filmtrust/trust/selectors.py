@@ -8,7 +8,7 @@ from filmtrust.accounts.selectors import named
 from filmtrust.core.text import fold
 from filmtrust.trust.levels import DISTRUST
 from filmtrust.trust.models import Link
-from filmtrust.trust.visibility import may_address, may_see, visible_follows, visible_members
+from filmtrust.trust.visibility import follower_ids, friend_ids, may_address, may_see, visible_follows, visible_members
 
 
 @dataclass(frozen=True)
@@ -59,15 +59,15 @@ def _others(viewer: Member) -> QuerySet[Member]:
 
 def friends(member: Member) -> QuerySet[Member]:
     """The people whom the member follows, by name: an order by level would show on a shared screen."""
-    return _others(member).filter(pk__in=member.links_out.filter(following=True).values("trusted"))
+    return _others(member).filter(pk__in=friend_ids(member))
 
 
 def followers(member: Member) -> QuerySet[Member]:
-    return _others(member).filter(pk__in=member.links_in.filter(following=True).values("truster"))
+    return _others(member).filter(pk__in=follower_ids(member))
 
 
 def mutual_friends(member: Member) -> QuerySet[Member]:
-    return friends(member).filter(pk__in=member.links_in.filter(following=True).values("truster"))
+    return friends(member).filter(pk__in=follower_ids(member))
 
 
 def distrusted(member: Member) -> QuerySet[Member]:

@@ -1,10 +1,26 @@
 """Who may see whom. Every reader goes through these rules, and staff get no more than other members."""
 
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from filmtrust.accounts.models import Member, Viewer, Visibility
 from filmtrust.core.models import Site
-from filmtrust.trust.models import Block, Link
+from filmtrust.trust.models import Link
+
+# These three are in nearly every query, and the ORM takes longer to build a subquery than the database to run it.
+
+
+def friend_ids(member: Member) -> RawSQL:
+    return RawSQL("SELECT trusted_id FROM trust_link WHERE truster_id = %s AND following", [member.pk])
+
+
+def follower_ids(member: Member) -> RawSQL:
+    return RawSQL("SELECT truster_id FROM trust_link WHERE trusted_id = %s AND following", [member.pk])
+
+
+def _blocked_either_way(member: Member) -> RawSQL:
+    blockers = "SELECT blocker_id FROM trust_block WHERE blocked_id = %s"
+    return RawSQL(f"{blockers} UNION ALL SELECT blocked_id FROM trust_block WHERE blocker_id = %s", [member.pk] * 2)
 
 
 def may_see(viewer: Viewer, member: str = "") -> Q:
@@ -14,17 +30,16 @@ def may_see(viewer: Viewer, member: str = "") -> Q:
         if not Site.current().open_to_visitors:
             return Q(pk__in=[])
         return Q(**{f"{at}is_active": True, f"{at}visibility": Visibility.PUBLIC})
-    followers = Link.objects.filter(trusted=viewer, following=True).values("truster")
-    shown = Q(**{f"{at}visibility__in": [Visibility.MEMBERS, Visibility.PUBLIC]}) | Q(**{f"{at}pk__in": followers})
+    shown = Q(**{f"{at}visibility__in": [Visibility.MEMBERS, Visibility.PUBLIC]}) | Q(
+        **{f"{at}pk__in": follower_ids(viewer)}
+    )
     return Q(**{f"{at}pk": viewer.pk}) | (shown & may_address(viewer, member))
 
 
 def may_address(viewer: Member, member: str = "") -> Q:
     """The condition that the viewer may learn that a username exists, and follow it: no block, and no suspension."""
     at = f"{member}__" if member else ""
-    blockers = Block.objects.filter(blocked=viewer).values("blocker")
-    blocked = Block.objects.filter(blocker=viewer).values("blocked")
-    return Q(**{f"{at}is_active": True}) & ~Q(**{f"{at}pk__in": blockers.union(blocked, all=True)})
+    return Q(**{f"{at}is_active": True}) & ~Q(**{f"{at}pk__in": _blocked_either_way(viewer)})
 
 
 def visible_members(viewer: Viewer) -> QuerySet[Member]:
@@ -42,6 +57,5 @@ def outside_network(member: Member) -> QuerySet[Member]:
 
     Friends pass on what the member may see. Further out, only what every member may see is passed on.
     """
-    friends = Link.objects.filter(truster=member, following=True).values("trusted")
-    usable = may_see(member) & (Q(pk__in=friends) | ~Q(visibility=Visibility.FRIENDS))
+    usable = may_see(member) & (Q(pk__in=friend_ids(member)) | ~Q(visibility=Visibility.FRIENDS))
     return Member.objects.exclude(usable).exclude(pk=member.pk)

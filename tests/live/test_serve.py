@@ -11,7 +11,7 @@ from tests.servers import wait_until
 @pytest.mark.parametrize("how", ["ctrl-c", "terminate", "kill"])
 def test_every_process_stops_with_it(live, how):
     live.serve()
-    expected = ("gunicorn: worker", "celeryd: members", "celeryd: site", "celery beat")
+    expected = ("granian filmtrust", "celeryd: members", "celeryd: site", "celery beat")
     wait_until(lambda: all(title in str(live.processes()) for title in expected))
     if how == "ctrl-c":
         os.killpg(live.process.pid, signal.SIGINT)
@@ -53,3 +53,7 @@ def test_demo_works_with_nothing_being_served(live):
     assert (reply["fresh"], len(reply["results"])) == (True, 20)
     live.run("demo", "--remove")
     assert "no member named" in live.run("api_token", username, check=False).stderr
+
+
+def test_a_second_site_does_not_share_the_port(live):
+    assert "already in use" in live.serve().run("serve", "--port", live.port, check=False).stderr

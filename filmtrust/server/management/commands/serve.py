@@ -24,12 +24,14 @@ class Command(SiteCommand):
         parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free one")
 
     def handle(self, *args: Any, port: int, **options: Any) -> None:
-        with _listen(port) as listener:
+        with _claim(port) as held:
+            port = held.getsockname()[1]
             prepare_site()
-            address = settings.SITE_URL or f"http://{HOST}:{listener.getsockname()[1]}"
-            token = setup_token()
-
-            def announce() -> None:
+            processes = site_processes(HOST, port)
+        address = settings.SITE_URL or f"http://{HOST}:{port}"
+        token = setup_token()
+        with Supervisor(processes) as supervisor:
+            if supervisor.watch(until=lambda: _is_listening(port)):
                 if os.geteuid() == 0:
                     self.say("The site is running as root. An ordinary user is safer.")
                 self.say(f"Data is kept in {settings.DATA_DIR}. Press Ctrl-C to stop.")
@@ -37,16 +39,21 @@ class Command(SiteCommand):
                 if token:
                     self.stdout.write(f"Create the first admin here, once: {address}{reverse('setup', args=[token])}")
                 self.stdout.flush()
-
-            Supervisor(site_processes(listener)).run(announce)
+                supervisor.watch()
         self.say("Stopped.")
 
 
-def _listen(port: int) -> socket.socket:
+def _claim(port: int) -> socket.socket:
+    """Holds a port while the site gets ready. Granian itself would share one with another site, and not say."""
     if not 0 <= port <= 65535:
         raise RefusedError(f"A port is a number from 0 to 65535, not {port}.")
     try:
-        return socket.create_server((HOST, port), backlog=2048)
+        return socket.create_server((HOST, port))
     except OSError as error:
         cause = "is already in use" if error.errno == errno.EADDRINUSE else "is not open to this user"
         raise RefusedError(f"Port {port} {cause}. Choose another with --port N, or `make run PORT=N`.") from error
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
