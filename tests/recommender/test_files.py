@@ -1,9 +1,12 @@
 import gzip
+from functools import partial
 
 import pytest
 
 from recommender import InputError, files
 from recommender.files import read_pairs, read_ratings, read_trust
+
+gzipped = partial(gzip.compress, mtime=0)  # the bytes are in test ids, which must not vary
 
 RATINGS = [("007", "Amélie", 4.5), ("7", "b", 0), ("007", "b", 3)]
 
@@ -38,7 +41,7 @@ def rows(columns):
         "007,Amélie,4.5\r7,b,0\r007,b,3\r".encode("utf-8-sig"),
         "007,Amélie,4.5\n7,b,0\n007,b,3\n".encode("utf-16"),
         "007,Amélie,4.5\n7,b,0\n007,b,3\n".encode("cp1252"),
-        gzip.compress("007 Amélie 4.5\n7 b 0\n007 b 3\n".encode()),
+        gzipped("007 Amélie 4.5\n7 b 0\n007 b 3\n".encode()),
     ],
 )
 def test_every_spelling_gives_the_same_ratings(saved, content):
@@ -83,7 +86,7 @@ def test_trust_and_pairs_may_be_empty(saved):
         ("1,2,3\n1,3,4\n1,4\n", "line 3: expected `user item rating`"),
         ("user,item,rating\n", "holds no ratings"),
         (b"PK\x03\x04\x00\x00\x08\x00\x00", "not a text file"),
-        (gzip.compress(b"1 2 3\n" * 99)[:20], "Cannot read"),
+        (gzipped(b"1 2 3\n" * 99)[:20], "Cannot read"),
     ],
 )
 def test_a_bad_file_is_named_with_the_cause(saved, content, message):
@@ -95,4 +98,4 @@ def test_a_bad_file_is_named_with_the_cause(saved, content, message):
 def test_a_file_that_unpacks_too_large_is_refused(saved, monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 2**20)
     with pytest.raises(InputError, match="over the limit of 1 MiB"):
-        read_ratings(saved(gzip.compress(b"1 2 3\n" * 2**18)))
+        read_ratings(saved(gzipped(b"1 2 3\n" * 2**18)))
