@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 Floats: TypeAlias = NDArray[Any]
 Ints: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[np.bool_]
-Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
+Sparse: TypeAlias = csr_array[Any, tuple[int, int]]
+Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 
 def sigmoid(x: Any) -> Any:
@@ -58,6 +59,13 @@ def rows_of(matrix: Sparse, rows: Any) -> Sparse:
     return matrix[rows]
 
 
+def rows_or_empty(matrix: Sparse, rows: Ints) -> Sparse:
+    """Some rows. One that the matrix lacks, such as -1, is empty."""
+    known = np.flatnonzero((rows >= 0) & (rows < matrix.shape[0]))
+    at, columns, values = entries_of(matrix, rows[known])
+    return _from_sorted(np.bincount(known[at], minlength=len(rows)), columns, values, (len(rows), matrix.shape[1]))
+
+
 def entries_of(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints, Floats]:
     """The entries of some rows, as (position in `rows`, column, value)."""
     starts = matrix.indptr[rows]
@@ -96,3 +104,30 @@ def groups(keys: Ints) -> Iterator[tuple[int, Ints]]:
     order = np.argsort(keys, kind="stable")
     distinct, starts = np.unique(keys[order], return_index=True)
     return zip(distinct.tolist(), np.split(order, starts[1:]), strict=False)
+
+
+def pattern(matrix: Sparse) -> Sparse:
+    """1 for each stored entry."""
+    return with_values(matrix, np.ones(matrix.nnz, np.float32))
+
+
+def greatest(matrix: Sparse, keep: int) -> Sparse:
+    """Each row's `keep` greatest entries."""
+    kept = np.ones(matrix.nnz, bool)
+    for row in np.flatnonzero(row_sizes(matrix) > keep):
+        start, stop = matrix.indptr[row : row + 2]
+        kept[start + np.argpartition(-matrix.data[start:stop], keep)[keep:]] = False
+    return only(matrix, kept)
+
+
+def batches(costs: Floats, budget: float) -> list[Ints]:
+    """The positions of `costs`, cut into runs that cost about `budget` each."""
+    return np.split(np.arange(len(costs)), np.flatnonzero(np.diff(np.cumsum(costs) // budget)) + 1)
+
+
+def row_dots(left: Floats, rows: Ints, right: Floats, columns: Ints) -> Floats:
+    """`left[rows[n]] @ right[columns[n]]` for each n, in blocks that fit the cache."""
+    dots = np.empty(len(rows), np.result_type(left, right))
+    for block in blocks(len(rows), 100_000 // max(1, left.shape[1])):
+        np.einsum("ij,ij->i", left.take(rows[block], axis=0), right.take(columns[block], axis=0), out=dots[block])
+    return dots

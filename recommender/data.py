@@ -1,13 +1,14 @@
 """Ratings and trust as sparse matrices, with one map from ids to row and column numbers."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, repeat
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Sparse, only, row_of, sparse
+from recommender.arrays import Floats, Ints, Sparse, only, row_of, sparse, with_values
 from recommender.errors import InputError
 
 
@@ -33,7 +34,7 @@ class Index:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def numbers(self, ids: Sequence[Hashable]) -> Ints:
+    def numbers(self, ids: Collection[Hashable]) -> Ints:
         """The number of each id, or -1 for an unknown one."""
         return np.fromiter(map(self._numbers.get, ids, repeat(-1)), np.int32, len(ids))
 
@@ -56,9 +57,6 @@ class Dataset:
     """Members × films. A stored 0 is a rating."""
     links: Sparse
     """Members × members, every stated value. A negative one is distrust."""
-    trust: Sparse
-    """The positive links: the only ones that a path can follow."""
-    distrust: Sparse
     scale: Scale
 
     @classmethod
@@ -74,16 +72,29 @@ class Dataset:
         films = Index(ratings.targets)
         stars = _matrix(ratings, members, films, "rating")
         links = _matrix(trust, members, members, "trust value")
-        links = only(links, links.tocoo().row != links.indices)
-        return cls(
-            members=members,
-            films=films,
-            ratings=stars,
-            links=links,
-            trust=only(links, links.data > 0),
-            distrust=only(links, links.data < 0),
-            scale=_scale(stars.data, scale),
-        )
+        return cls(members, films, stars, only(links, links.tocoo().row != links.indices), _scale(stars.data, scale))
+
+    @cached_property
+    def trust(self) -> Sparse:
+        """The positive links: the only ones that a path can follow."""
+        return only(self.links, self.links.data > 0)
+
+    @cached_property
+    def distrust(self) -> Sparse:
+        return only(self.links, self.links.data < 0)
+
+    @cached_property
+    def states_levels(self) -> bool:
+        """False where all trust links have the same value."""
+        return bool(self.trust.nnz and self.trust.data.min() < self.trust.data.max())
+
+    @cached_property
+    def unit_trust(self) -> Sparse:
+        """Trust on 0-1. It is given on 0-1 if no value exceeds 1, else on 1-10. Links that state no level are 1."""
+        values = self.trust.data
+        if not self.states_levels:
+            return with_values(self.trust, np.ones(len(values)))
+        return with_values(self.trust, values if values.max() <= 1 else values / max(10, values.max()))
 
     def distrusted_by(self, member: int) -> Ints:
         return row_of(self.distrust, member)[0]

@@ -4,17 +4,16 @@ import csv
 import gzip
 import io
 import math
-import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
 import charset_normalizer
 import numpy as np
 
+from recommender.columns import PAIRS, RATINGS, TRUST, Layout
 from recommender.data import Rows
 from recommender.errors import InputError
 
@@ -24,54 +23,25 @@ SAMPLE_LINES = 100
 
 Line = tuple[int, list[str]]
 
-# Column names, in lower case and without punctuation, a plural or a final "id".
-_MEMBER = {"user", "member", "u", "username", "customer", "person", "reviewer"}
-_FILM = {"item", "movie", "film", "i", "m", "product", "title"}
-_STARS = {"rating", "star", "score", "value", "ratingvalue", "r"}
-_TRUSTER = {"truster", "trustor", "source", "src", "from", "follower", "fromuser", "sourceuser", "user1"} | _MEMBER
-_TRUSTED = {
-    "trusted",
-    "trustee",
-    "sink",
-    "target",
-    "dst",
-    "to",
-    "friend",
-    "followee",
-    "touser",
-    "targetuser",
-    "user2",
-    "v",
-}
-_LEVEL = {"value", "trust", "trustvalue", "level", "weight", "rating", "score"}
-
-
-@dataclass(frozen=True)
-class _Layout:
-    expected: str
-    names: tuple[set[str], ...]
-    implied_value: float | None = None
-    """The value of every row, in a file that has only the two id columns."""
-
 
 def read_ratings(path: str | Path) -> Rows:
-    rows = _read(path, _Layout("user item rating", (_MEMBER, _FILM, _STARS)))
+    rows = _read(path, RATINGS)
     if not rows.sources:
         raise InputError(f"{path} holds no ratings.")
     return rows
 
 
 def read_trust(path: str | Path) -> Rows:
-    return _read(path, _Layout("truster trusted value", (_TRUSTER, _TRUSTED, _LEVEL), implied_value=1))
+    return _read(path, TRUST)
 
 
 def read_pairs(path: str | Path) -> tuple[list[str], list[str]]:
     """Pairs of a member and a film, or of two members."""
-    rows = _read(path, _Layout("user item", (_TRUSTER, _FILM | _TRUSTED), implied_value=0))
+    rows = _read(path, PAIRS)
     return list(map(str, rows.sources)), list(map(str, rows.targets))
 
 
-def _read(path: str | Path, layout: _Layout) -> Rows:
+def _read(path: str | Path, layout: Layout) -> Rows:
     text = _text(path)
     try:
         lines = _lines(text, _separator(text, layout))
@@ -110,7 +80,7 @@ def _lines(text: str, separator: str) -> Iterator[Line]:
             yield reader.line_num, fields
 
 
-def _separator(text: str, layout: _Layout) -> str:
+def _separator(text: str, layout: Layout) -> str:
     """The first separator that splits most of the opening lines. A space comes last, as ids can hold one."""
     needed = 2 if layout.implied_value is not None else 3
     split = {
@@ -120,15 +90,12 @@ def _separator(text: str, layout: _Layout) -> str:
     return next(separator for separator, count in split.items() if count >= 0.6 * max(split.values()))
 
 
-def _header(head: list[Line], layout: _Layout) -> tuple[int, list[int]]:
+def _header(head: list[Line], layout: Layout) -> tuple[int, list[int]]:
     """How many lines come before the data, and which columns to read."""
     for at, (line, fields) in enumerate(head[:10]):
-        names = [re.sub(r"[\W_]", "", field.lower()).removesuffix("s").removesuffix("id") for field in fields]
-        found = [next((n for n, name in enumerate(names) if name in known), None) for known in layout.names]
+        found = layout.find(fields)
         if None not in found[:2] and not _looks_like_data(fields, head[at + 1 :]):
-            others = (n for n in range(len(fields) + 1) if n not in found)
-            columns = [next(others) if column is None else column for column in found]
-            return at + 1, [n for n in columns if n < len(fields) or layout.implied_value is None]
+            return at + 1, layout.complete(found, len(fields))
         if len(fields) == 2 and found[2:] == [1] and 0 in found[:2]:
             raise InputError(f"line {line}: a column of `{layout.expected}` is missing from the header.")
     width = len(layout.names)
@@ -164,7 +131,7 @@ def _number(field: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _rows(lines: Iterable[Line], columns: list[int], layout: _Layout) -> Rows:
+def _rows(lines: Iterable[Line], columns: list[int], layout: Layout) -> Rows:
     sources, targets, values = [], [], []
     numbers: dict[str, float | None] = {}
     first, second, *third = columns

@@ -3,7 +3,18 @@
 import numpy as np
 from scipy.sparse import vstack
 
-from recommender.arrays import Ints, Sparse, only, ratio, row_numbers, row_sizes, sigmoid, with_values
+from recommender.arrays import (
+    Ints,
+    Sparse,
+    batches,
+    greatest,
+    only,
+    ratio,
+    row_numbers,
+    row_sizes,
+    sigmoid,
+    with_values,
+)
 
 BLOCK_PAIRS = 4_000_000
 
@@ -42,14 +53,5 @@ class FilmSimilarity:
         film_count = self._by_film.shape[0]
         raters = with_values(self._by_film, np.ones(self._by_film.nnz))
         pairs = np.minimum(raters @ row_sizes(self._by_member), film_count)
-        cuts = np.flatnonzero(np.diff(np.cumsum(pairs) // BLOCK_PAIRS)) + 1
-        parts = [_greatest(self.rows(films), keep) for films in np.split(np.arange(film_count), cuts)]
+        parts = [greatest(self.rows(films), keep).astype(np.float32) for films in batches(pairs, BLOCK_PAIRS)]
         return vstack(parts, format="csr")
-
-
-def _greatest(matrix: Sparse, keep: int) -> Sparse:
-    kept = np.ones(matrix.nnz, bool)
-    for row in np.flatnonzero(row_sizes(matrix) > keep):
-        start, stop = matrix.indptr[row : row + 2]
-        kept[start + np.argpartition(-matrix.data[start:stop], keep)[keep:]] = False
-    return only(with_values(matrix, matrix.data.astype(np.float32)), kept)

@@ -27,7 +27,7 @@ def add_model_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--param", action="append", default=[], metavar="KEY=VALUE", help="a parameter of the model")
 
 
-def chosen_model(options: Mapping[str, Any]) -> Model:
+def chosen_model(options: Mapping[str, Any]) -> Model[Any]:
     for setting in options["param"]:
         if "=" not in setting:
             raise InputError(f"--param takes key=value, not {setting!r}.")

@@ -1,21 +1,52 @@
 """Every prediction method, behind one interface."""
 
+import json
 from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
 
+import numpy as np
+
+from recommender.arrays import Sparse
+from recommender.data import Dataset, Index, Scale
 from recommender.errors import InputError
-from recommender.models.base import Model, Predictions
+from recommender.models.base import FORMAT, Model, Nothing, Predictions
 from recommender.models.baseline import Baseline
 from recommender.models.tidaltrust import TidalTrust
 from recommender.models.trustwalker import TrustWalker
+from recommender.storage import restore
 
-MODELS: dict[str, type[Model]] = {"trustwalker": TrustWalker, "tidaltrust": TidalTrust, "baseline": Baseline}
+MODELS: dict[str, type[Model[Any]]] = {model.name: model for model in (TrustWalker, TidalTrust, Baseline)}
 DEFAULT_MODEL = "trustwalker"
 
-__all__ = ["DEFAULT_MODEL", "MODELS", "Model", "Predictions", "create_model"]
+__all__ = ["DEFAULT_MODEL", "MODELS", "Model", "Predictions", "create_model", "load_model"]
 
 
-def create_model(name: str = DEFAULT_MODEL, parameters: Mapping[str, str] | None = None) -> Model:
-    """A model by its name, with parameters as they are typed on a command line."""
+def create_model(name: str = DEFAULT_MODEL, parameters: Mapping[str, Any] | None = None) -> Model[Any]:
+    """A model by its name. Parameters are values, or text as it is typed on a command line."""
     if name not in MODELS:
         raise InputError(f"There is no model {name!r}. Choose from: {', '.join(MODELS)}.")
-    return MODELS[name].from_text(parameters or {})
+    return MODELS[name].configured(parameters or {})
+
+
+def load_model(path: str | Path) -> Model[Any]:
+    """A model as `Model.save` wrote it, ready to predict."""
+    try:
+        with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+            header = json.loads(arrays["header"].tobytes())
+            if header["format"] > FORMAT:
+                raise InputError(f"{path} was saved by a newer version of FilmTrust.")
+            model = create_model(header["model"], header["parameters"])
+            ratings, links = (restore(Sparse, name, arrays.__getitem__) for name in ("ratings", "links"))
+            learned = Nothing() if model.learns is Nothing else restore(model.learns, "learned", arrays.__getitem__)
+            for matrix in (ratings, links):
+                matrix.check_format()
+            data = Dataset(Index(header["members"]), Index(header["films"]), ratings, links, Scale(*header["scale"]))
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+    except (BadZipFile, EOFError, KeyError, TypeError, ValueError):
+        raise InputError(f"{path} is not a saved model, or is damaged.") from None
+    return model.adopt(data, learned)

@@ -2,19 +2,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.arrays import Ints, entries_of, groups, positions, ratio
-from recommender.models.base import Model, Predictions
+from recommender.arrays import Floats, Ints, entries_of, groups, positions, ratio
+from recommender.models.base import Model, Nothing, Predictions
 from recommender.tidal import layers
 
 
 @dataclass(kw_only=True)
-class TidalTrust(Model):
+class TidalTrust(Model[Nothing]):
     """The ratings of the film's nearest raters, weighted by the trust inferred in each (Golbeck 2005).
 
     Confidence says how far those ratings agree, by TrustWalker's formula.
     """
 
-    def _fit(self) -> None:
+    name = "tidaltrust"
+
+    def _prepare(self) -> None:
         self._by_film = self.data.ratings.T.tocsr()
 
     def _predict(self, members: Ints, films: Ints) -> Predictions:
@@ -24,7 +26,7 @@ class TidalTrust(Model):
             predictions.ratings[known[at]], predictions.confidence[known[at]] = self._for(member, films[known[at]])
         return predictions
 
-    def _for(self, member: int, films: Ints) -> Predictions:
+    def _for(self, member: int, films: Ints) -> tuple[Floats, Floats]:
         film, rater, stars = entries_of(self._by_film, films)
         weights, waiting = np.zeros(len(film)), np.ones(len(films), bool)
         for layer in layers(self.data.trust, member, self.data.distrusted_by(member)):
@@ -37,4 +39,4 @@ class TidalTrust(Model):
                 break
         total, first, second = (np.bincount(film, weights * stars**power, len(films)) for power in range(3))
         mean = ratio(first, total, np.nan)
-        return Predictions(mean, self.data.scale.confidence(ratio(second, total) - mean**2))
+        return mean, self.data.scale.confidence(ratio(second, total) - mean**2)

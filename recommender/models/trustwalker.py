@@ -1,16 +1,16 @@
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from recommender.arrays import Flags, Floats, Ints, blocks, entries_of, groups, row_sizes
-from recommender.models.base import Model, Predictions, parameter
+from recommender.models.base import Model, Nothing, Predictions
+from recommender.models.parameters import parameter
 from recommender.similarity import FilmSimilarity
 from recommender.walk.exact import MOVES, Outcome, pull_back, push_forward
 from recommender.walk.sampler import sample_walks
 from recommender.walk.stops import Stops, find_stops
+from recommender.work import in_parallel
 
 BLOCK_CELLS = 1_500_000
 PULL_FROM = 3
@@ -18,8 +18,10 @@ PULL_FROM = 3
 
 
 @dataclass(kw_only=True)
-class TrustWalker(Model):
+class TrustWalker(Model[Nothing]):
     """The mean rating that a random walk over trust returns (Jamali and Ester 2009)."""
+
+    name = "trustwalker"
 
     depth: int = parameter(MOVES, 0, 100)
     """The most moves that a walk makes."""
@@ -29,7 +31,7 @@ class TrustWalker(Model):
     """The sampler's walks per round."""
     seed: int = parameter(0)
 
-    def _fit(self) -> None:
+    def _prepare(self) -> None:
         self._similarity = FilmSimilarity(self.data.ratings)
         self._width = max(8, min(256, BLOCK_CELLS // max(1, len(self.data.members))))
 
@@ -44,9 +46,9 @@ class TrustWalker(Model):
         by_film.sort(key=len)  # films in demand go together, to be pulled back together
         batches = [np.concatenate(by_film[block]) for block in blocks(len(by_film), self._width)]
         moments = np.zeros((3, len(members)))
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-            for at, solved in zip(batches, pool.map(partial(self._solve_batch, members, films), batches), strict=True):
-                moments[:, at] = solved
+        solved = in_parallel(partial(self._solve_batch, members, films), batches, "Walking")
+        for at, part in zip(batches, solved, strict=True):
+            moments[:, at] = part
         return moments
 
     def _solve_batch(self, all_members: Ints, all_films: Ints, at: Ints) -> Floats:

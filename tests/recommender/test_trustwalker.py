@@ -12,7 +12,7 @@ from tests.recommender.communities import communities, community, dataset
 
 def predict(ratings, trust, pairs, scale=(0.5, 5), **parameters):
     model = TrustWalker(**parameters).fit(dataset(ratings, trust, scale))
-    return np.column_stack(model.predict(*zip(*pairs, strict=True)))
+    return np.column_stack(model.predict(*zip(*pairs, strict=True))[:2])
 
 
 def test_friends_count_in_proportion_to_trust():

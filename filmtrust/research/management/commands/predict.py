@@ -18,6 +18,6 @@ class Command(commands.Command):
     def handle(self, *args: Any, pairs: str, **options: Any) -> None:
         model = chosen_model(options)
         members, films = read_pairs(pairs)
-        ratings, confidence = model.fit(read_dataset(options)).predict(members, films)
+        ratings, confidence, *_ = model.fit(read_dataset(options)).predict(members, films)
         header = ["user", "item", "prediction", "confidence"]
         self.stdout.write(as_csv(header, members, films, numbers(ratings), numbers(confidence)))

@@ -1,0 +1,36 @@
+"""Which films are worth ranking for a member."""
+
+import numpy as np
+
+from recommender.arrays import Ints, Sparse, blocks, greatest, only, pattern, rows_or_empty, sparse
+from recommender.data import Dataset
+
+RANK_ALL_UP_TO = 20_000_000
+"""Members × films. On larger data, ranking every film for everyone would take hours."""
+LENGTH = 100
+BLOCK_PAIRS = 5_000_000
+
+
+class Shortlist:
+    """Every film that the member has not rated. On large data, those that their friends and everyone rate most."""
+
+    def __init__(self, data: Dataset, top: int) -> None:
+        self._rated, self._friends = pattern(data.ratings), pattern(data.trust)
+        self.raters = np.bincount(data.ratings.indices, minlength=len(data.films))
+        self._popular = np.argsort(-self.raters, kind="stable")[: np.count_nonzero(self.raters)]
+        is_small = len(data.members) * len(self._popular) <= RANK_ALL_UP_TO
+        self.length = len(self._popular) if is_small else max(LENGTH, top)
+
+    def blocks(self, members: int) -> list[slice]:
+        return list(blocks(members, BLOCK_PAIRS // self.length))
+
+    def of(self, members: Ints) -> Sparse:
+        """`members` × films, with an entry for each candidate. An unknown member is -1."""
+        rated = rows_or_empty(self._rated, members)
+        enough = np.minimum(self.length + np.diff(rated.indptr), len(self._popular))
+        rows = np.repeat(np.arange(len(members)), enough)
+        ranks = np.arange(len(rows)) - np.repeat(np.cumsum(enough) - enough, enough)
+        popular = sparse(rows, self._popular[ranks], np.ones(len(rows), np.float32), rated.shape)
+        candidates = pattern(popular + greatest(rows_or_empty(self._friends, members) @ self._rated, self.length))
+        unrated = (candidates - rated).tocsr()
+        return only(unrated, unrated.data > 0)

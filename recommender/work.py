@@ -1,0 +1,34 @@
+"""Runs blocks of work on every core, with a progress bar on a terminal."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from threading import local
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
+_thread = local()
+
+
+def progress(steps: Iterable[Task], label: str, total: int | None = None) -> Iterable[Task]:
+    """Shows a bar on standard error, if that is a terminal and the work takes over a second."""
+    return tqdm(steps, label, total, leave=False, delay=1, disable=True if vars(_thread) or not label else None)
+
+
+def in_parallel(work: Callable[[Task], Result], tasks: Iterable[Task], label: str = "") -> list[Result]:
+    """`work` on each task, in threads: numpy and scipy release the interpreter's lock. A nested call runs in turn."""
+    tasks = list(tasks)
+    if len(tasks) < 2 or vars(_thread):
+        return [work(task) for task in tasks]
+    pool = ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_thread, "is_worker", True))
+    with threadpool_limits(1):
+        try:
+            return list(progress(pool.map(work, tasks), label, len(tasks)))
+        finally:
+            pool.shutdown(cancel_futures=True)
