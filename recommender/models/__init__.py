@@ -13,11 +13,39 @@ from recommender.data import Dataset, Index, Scale
 from recommender.errors import InputError
 from recommender.models.base import FORMAT, Model, Nothing, Predictions
 from recommender.models.baseline import Baseline
+from recommender.models.factorization import (
+    DistrustFactorization,
+    MatrixFactorization,
+    PushTrust,
+    SignedFactorization,
+    SoRegAverage,
+    SoRegIndividual,
+    TrustFactorization,
+)
+from recommender.models.neighbours import ItemPearson, MaxDifference, MoleTrust, UserPearson
 from recommender.models.tidaltrust import TidalTrust
 from recommender.models.trustwalker import TrustWalker
 from recommender.storage import restore
 
-MODELS: dict[str, type[Model[Any]]] = {model.name: model for model in (TrustWalker, TidalTrust, Baseline)}
+MODELS: dict[str, type[Model[Any]]] = {
+    model.name: model
+    for model in (
+        TrustWalker,
+        TidalTrust,
+        MoleTrust,
+        Baseline,
+        UserPearson,
+        ItemPearson,
+        MaxDifference,
+        MatrixFactorization,
+        SoRegAverage,
+        SoRegIndividual,
+        TrustFactorization,
+        DistrustFactorization,
+        SignedFactorization,
+        PushTrust,
+    )
+}
 DEFAULT_MODEL = "trustwalker"
 
 __all__ = ["DEFAULT_MODEL", "MODELS", "Model", "Predictions", "create_model", "load_model"]

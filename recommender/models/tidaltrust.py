@@ -2,9 +2,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, entries_of, groups, positions, ratio
+from recommender.arrays import Floats, Ints, entries_of, groups, ratio
 from recommender.models.base import Model, Nothing, Predictions
-from recommender.tidal import layers
+from recommender.pairs import Block, for_blocks
+from recommender.reach import SOURCES, Reach
+from recommender.tidal import trust_from
 
 
 @dataclass(kw_only=True)
@@ -18,25 +20,32 @@ class TidalTrust(Model[Nothing]):
 
     def _prepare(self) -> None:
         self._by_film = self.data.ratings.T.tocsr()
+        self._reach = Reach(self.data.trust, self.data.distrust)
 
     def _predict(self, members: Ints, films: Ints) -> Predictions:
-        predictions = Predictions.empty(len(members))
-        known = np.flatnonzero((members >= 0) & (films >= 0))
-        for member, at in groups(members[known]):
-            predictions.ratings[known[at]], predictions.confidence[known[at]] = self._for(member, films[known[at]])
-        return predictions
-
-    def _for(self, member: int, films: Ints) -> tuple[Floats, Floats]:
-        film, rater, stars = entries_of(self._by_film, films)
-        weights, waiting = np.zeros(len(film)), np.ones(len(films), bool)
-        for layer in layers(self.data.trust, member, self.data.distrusted_by(member)):
-            at = positions(rater, layer.members)
-            if (nearest := (at >= 0) & waiting[film]).any():
-                sinks, again = np.unique(at[nearest], return_inverse=True)
-                weights[nearest] = layer.trust_in(sinks)[again]
-                waiting[film[nearest]] = False
-            if not waiting.any():
-                break
-        total, first, second = (np.bincount(film, weights * stars**power, len(films)) for power in range(3))
+        total, first, second = for_blocks(self._moments, members, films, SOURCES, "Finding raters", (3,))
         mean = ratio(first, total, np.nan)
-        return mean, self.data.scale.confidence(ratio(second, total) - mean**2)
+        return Predictions(np.clip(mean, *self.data.scale), self.data.scale.confidence(ratio(second, total) - mean**2))
+
+    def _moments(self, block: Block) -> Floats:
+        pair, raters, stars = entries_of(self._by_film, block.objects[block.object])
+        nearest = self._nearest(block, pair, raters)
+        pair, raters, stars = pair[nearest], raters[nearest], stars[nearest]
+        weights = np.ones(len(pair))  # links that state no level give everyone the same trust
+        if self.data.states_levels:
+            for source, at in groups(block.subjects[block.subject[pair]]):
+                sinks, sink = np.unique(raters[at], return_inverse=True)
+                weights[at] = trust_from(self.data.trust, source, sinks, self.data.distrusted_by(source))[sink]
+        return np.array([np.bincount(pair, weights * stars**power, len(block.subject)) for power in range(3)])
+
+    def _nearest(self, block: Block, pair: Ints, raters: Ints) -> Ints:
+        """The positions of the raters who are nearest to the member of their pair."""
+        bit = np.uint64(1) << block.subject.astype(np.uint64)[pair]
+        waiting, nearest = np.arange(len(pair)), np.zeros(len(pair), bool)
+        answered = np.zeros(len(block.subject), bool)
+        for ring in self._reach.rings(block.subjects):
+            found = waiting[(ring[raters[waiting]] & bit[waiting]) != 0]
+            nearest[found] = answered[pair[found]] = True
+            if not len(waiting := waiting[~answered[pair[waiting]]]):
+                break
+        return np.flatnonzero(nearest)
