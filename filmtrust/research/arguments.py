@@ -1,34 +1,54 @@
 """Options that the research commands share."""
 
-from argparse import ArgumentParser
-from collections.abc import Mapping
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
-from recommender import MODELS, Dataset, InputError, Model, create_model
+from recommender import MODELS, Dataset, InputError, Rows
 from recommender.files import read_ratings, read_trust
 from recommender.models import DEFAULT_MODEL
 
 SCALE_HELP = "the ends of the rating scale; default: the lowest and highest rating"
+MODEL_HELP = f"one of {', '.join(MODELS)}; default: {DEFAULT_MODEL}"
 
 
-def add_data_arguments(parser: ArgumentParser, scale_help: str = SCALE_HELP) -> None:
-    parser.add_argument("--ratings", required=True, metavar="FILE", help="rows of: user item rating")
+def add_data_arguments(parser: ArgumentParser, scale_help: str = SCALE_HELP, required: bool = True) -> None:
+    parser.add_argument("--ratings", required=required, metavar="FILE", help="rows of: user item rating")
     parser.add_argument("--trust", metavar="FILE", help="rows of: truster trusted value")
     parser.add_argument("--scale", nargs=2, type=float, metavar=("LOW", "HIGH"), help=scale_help)
 
 
+def read_tables(options: Mapping[str, Any]) -> tuple[Rows, Rows | None]:
+    """The ratings and the trust links."""
+    return read_ratings(options["ratings"]), None if options["trust"] is None else read_trust(options["trust"])
+
+
 def read_dataset(options: Mapping[str, Any]) -> Dataset:
-    ratings = read_ratings(options["ratings"])
-    return Dataset.from_rows(ratings, read_trust(options["trust"]) if options["trust"] else None, options["scale"])
+    return Dataset.from_rows(*read_tables(options), options["scale"])
 
 
-def add_model_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", default=DEFAULT_MODEL, help=f"one of {', '.join(MODELS)}; default: %(default)s")
-    parser.add_argument("--param", action="append", default=[], metavar="KEY=VALUE", help="a parameter of the model")
+def given(options: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """Those of the named options that the user typed."""
+    return {name: options[name] for name in names if options[name] is not None}
 
 
-def chosen_model(options: Mapping[str, Any]) -> Model[Any]:
-    for setting in options["param"]:
-        if "=" not in setting:
-            raise InputError(f"--param takes key=value, not {setting!r}.")
-    return create_model(options["model"], dict(setting.split("=", 1) for setting in options["param"]))
+def parameters(options: Mapping[str, Any]) -> dict[str, str]:
+    return dict(key_and_value("--param", setting) for setting in options["param"] or ())
+
+
+def key_and_value(option: str, setting: str) -> tuple[str, str]:
+    key, equals, value = setting.partition("=")
+    if not equals:
+        raise InputError(f"{option} takes key=value, not {setting!r}.")
+    return key, value
+
+
+def file_to_write(text: str) -> Path:
+    """Catches a mistyped path before the slow work."""
+    path = Path(text)
+    if path.is_dir():
+        raise ArgumentTypeError(f"{path} is a folder")
+    if not path.parent.is_dir():
+        raise ArgumentTypeError(f"there is no folder {path.parent}")
+    return path

@@ -1,9 +1,12 @@
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from recommender.arrays import Floats
+from recommender.errors import InputError
 
 
 def numbers(values: Floats) -> list[str]:
@@ -18,3 +21,12 @@ def as_csv(header: Sequence[str], *columns: Iterable[Any]) -> str:
     writer.writerow(header)
     writer.writerows(zip(*columns, strict=True))
     return text.getvalue()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turns a failure to write into one line."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
