@@ -1,9 +1,11 @@
 """The four processes of a site. Each is an ordinary granian or Celery, given its options in code."""
 
 import os
+import sys
 import warnings
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from celery.exceptions import SecurityWarning
@@ -20,7 +22,7 @@ from filmtrust.wsgi import application
 
 
 def site_processes(host: str, port: int) -> dict[str, Callable[[], None]]:
-    """What to run, by name. Whatever is loaded here, before they fork, is shared between them."""
+    """What to run, by name. Each is forked from this process, but granian spawns its own workers afresh."""
     get_resolver().check()
     if not settings.REDIS_URL:
         with app.connection_for_write() as broker:  # made once, so that the others do not race to
@@ -52,6 +54,8 @@ def _load_site() -> Any:
 
 def _worker(queue: str) -> None:
     warnings.simplefilter("ignore", SecurityWarning)  # about running as root, which `serve` says once
+    with Path(os.devnull).open("w") as nowhere:  # Celery prints shutdown banners here. Logs go to standard error
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.start(["--quiet", "worker", "--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", *alone])
 

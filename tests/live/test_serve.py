@@ -10,16 +10,21 @@ from tests.servers import wait_until
 
 @pytest.mark.parametrize("how", ["ctrl-c", "terminate", "kill"])
 def test_every_process_stops_with_it(live, how):
+    (live.folder / "ratings").write_text("a 1 5\n")
     live.serve()
     expected = ("granian filmtrust", "celeryd: members", "celeryd: site", "celery beat")
     wait_until(lambda: all(title in str(live.processes()) for title in expected))
+    live.run("load_dataset", "--ratings", "ratings")
+    api = live.api("member-a")
+    api.call("PUT", "ratings/1/", stars=3)
+    api.when_fresh()  # so a worker is past its start-up
     if how == "ctrl-c":
         os.killpg(live.process.pid, signal.SIGINT)
     else:
         getattr(live.process, how)()
     assert live.process.wait(15) == (-signal.SIGKILL if how == "kill" else 0)
     wait_until(lambda: not live.processes(), seconds=15)
-    assert "Traceback" not in live.log
+    assert not re.search("Traceback|shutdown", live.log)
 
 
 def test_a_port_in_use_gets_one_clear_line(live):
