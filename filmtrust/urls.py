@@ -1,9 +1,11 @@
 from allauth.account.decorators import secure_admin_login
+from allauth.account.models import EmailAddress
 from django.contrib import admin
 from django.urls import include, path
 
 admin.site.site_header = admin.site.site_title = "FilmTrust admin"
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+admin.site.unregister(EmailAddress)  # with their own address on an account, an admin could reset its password unlogged
 
 urlpatterns = [
     path("api/v1/", include("filmtrust.api.urls")),

@@ -95,3 +95,12 @@ def test_with_mail_a_member_resets_their_own_password(owner, visitor, settings, 
     visitor.post("/accounts/password/reset/", {"email": "owner@example.org"})
     choose_password(re.search(r"http\S+/key/\S+", mailoutbox[0].body)[0])
     assert Member.objects.get().check_password(NEW_PASSWORD)
+
+
+def test_an_admin_cannot_have_a_members_reset_link_mailed_to_them(owner, boss, visitor, settings, mailoutbox):
+    settings.MAIL_IS_SET_UP = True
+    address = {"user": owner.pk, "email": "boss@example.org", "verified": "on"}
+    signed_in(boss).post("/admin/account/emailaddress/add/", address)
+    signed_in(boss).post(f"/admin/accounts/member/{owner.pk}/change/", address)
+    visitor.post("/accounts/password/reset/", address)
+    assert mailoutbox == []
