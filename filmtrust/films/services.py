@@ -17,9 +17,10 @@ class AlreadyListedError(RefusedError):
 
 @transaction.atomic
 def add_film(film: Film, genres: Iterable[Genre] = ()) -> Film:
-    """Saves a film that a member typed in, unless one has its title and year and no other director."""
+    """Saves a film that a member typed in, unless one has its title, and no other year or director."""
     titled = FilmName.objects.filter(key=key_of(film.title)).exclude(kind=FilmName.Kind.DIRECTOR)
-    for other in Film.objects.filter(pk__in=titled.values("film"), year=film.year):
+    namesakes = Film.objects.filter(pk__in=titled.values("film"))
+    for other in namesakes.filter(year=film.year) if film.year else namesakes:
         names, other_names = set(fold(film.director).split()), set(fold(other.director).split())
         if not names or not other_names or names & other_names:
             raise AlreadyListedError(other)

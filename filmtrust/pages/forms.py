@@ -12,10 +12,19 @@ class Renderer(TemplatesSetting):
     form_template_name = "components/form.html"
 
 
+class Text(forms.CharField):
+    """Counts a line break as one character, as the browser did, and takes invisible text as none."""
+
+    def to_python(self, value: Any) -> str:
+        text = (super().to_python(value) or "").replace("\r\n", "\n")
+        return text if any(letter.isprintable() and not letter.isspace() for letter in text) else ""
+
+
 class FilmForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Film
         fields = ["title", "year", "director", "runtime", "genres"]
+        field_classes = {"title": Text, "director": Text}
         widgets = {"genres": forms.CheckboxSelectMultiple(attrs={"class": "chips"})}
 
 
@@ -23,6 +32,7 @@ class ReviewForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Review
         fields = ["text", "has_spoilers", "private"]
+        field_classes = {"text": Text}
         labels = {"text": "Your review", "has_spoilers": "It has spoilers", "private": "Only I can see it"}
         widgets = {"text": forms.Textarea(attrs={"rows": 5})}
 
@@ -31,6 +41,7 @@ class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Member
         fields = ["display_name", "bio", "visibility"]
+        field_classes = {"display_name": Text, "bio": Text}
         labels = {"visibility": "Who can see my profile, ratings and reviews"}
         widgets = {"bio": forms.Textarea(attrs={"rows": 3}), "visibility": forms.RadioSelect}
 

@@ -35,6 +35,8 @@ def test_adding_a_film(browser):
     form = {"title": "Salt <Road>", "year": 1999, "genres": [genre.pk]}
     assert "Salt &lt;Road&gt;" in browser.post("/films/add/", form, follow=True).text
     assert "is already here" in browser.post("/films/add/", form).text
+    assert "is already here" in browser.post("/films/add/", {"title": "salt road"}).text
+    assert "is required" in browser.post("/films/add/", {"title": "\u200b"}).text
     assert "errorlist" in browser.post("/films/add/", {"title": "Early", "year": 99}).text
     assert list(Film.objects.get().genres.all()) == [genre]
 

@@ -58,3 +58,9 @@ def test_a_member_can_delete_their_account_but_the_last_admin_cannot(owner, boss
 
 def test_only_an_admin_removes_the_simulation(browser):
     assert browser.post("/simulation/remove/").status_code == 403
+
+
+def test_a_bio_that_fits_its_box_is_saved_and_an_invisible_name_is_not(browser):
+    browser.post("/settings/", {"display_name": "\u200b", "bio": "word\r\n" * 100, "visibility": "members"})
+    member = Member.objects.get()
+    assert (str(member), member.bio.count("word")) == ("owner", 100)
