@@ -51,9 +51,15 @@ def action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return guarded
 
 
-def go_back(request: HttpRequest) -> HttpResponse:
-    origin = request.headers.get("Referer")
-    return redirect(origin if origin and url_has_allowed_host_and_scheme(origin, request.get_host()) else "picks")
+def go_back(request: HttpRequest, anchor: str = "") -> HttpResponse:
+    origin = page_of_origin(request)
+    return redirect(origin + anchor if origin else "picks")
+
+
+def page_of_origin(request: HttpRequest) -> str:
+    """The page on this site that sent a request, if the browser says."""
+    origin = request.headers.get("Referer", "")
+    return origin if url_has_allowed_host_and_scheme(origin, request.get_host()) else ""
 
 
 def page_number(request: HttpRequest) -> int:

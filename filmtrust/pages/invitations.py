@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
@@ -17,16 +18,17 @@ def invitations(request: MemberRequest) -> HttpResponse:
     form = InvitationForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            services.invite(request.user, **form.cleaned_data)
+            made = services.invite(request.user, **form.cleaned_data)
         except RefusedError as error:
             form.add_error(None, str(error))
         else:
-            return redirect("invitations")
+            return redirect(f"{request.path}#link-{made.pk}")
     page = page_of(open_invitations().filter(inviter=request.user).order_by("-pk"), page_number(request), 20)
     context = {
         "form": form,
         "page": page,
         "links": [(one, full_url(request, one.get_absolute_url())) for one in page.items],
+        "is_local": not settings.SITE_URL,
         "offer_removal": request.user.is_superuser and simulation.has_simulation(),
     }
     return render(request, "accounts/invitations.html", context)

@@ -86,6 +86,8 @@ class SetupForm(forms.Form):
 
 @login_not_required
 def setup(request: HttpRequest, token: str) -> HttpResponse:
+    if membership.setup_token() is None:
+        return render(request, "accounts/setup_done.html", status=404)
     if not membership.is_setup_token(token):
         raise Http404
     form = SetupForm(request.POST or None)
@@ -94,8 +96,8 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     simulate = form.cleaned_data.pop("simulate")
     try:
         login(request, membership.create_first_admin(token, **form.cleaned_data))
-    except RefusedError as error:
-        raise Http404 from error
+    except RefusedError:
+        return render(request, "accounts/setup_done.html", status=404)
     if simulate:
         add_simulation()
     return redirect("picks" if simulate else "welcome")

@@ -3,11 +3,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import resolve_url
+from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRedirect
 
 from filmtrust.core.models import Site
+from filmtrust.pages.base import page_of_origin
 
 
 def never_stored(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -27,6 +29,8 @@ class SignInMiddleware(LoginRequiredMiddleware):
     def handle_no_permission(self, request: Any, view_func: Any) -> Any:
         if getattr(view_func, "open_to_visitors", False) and Site.current().open_to_visitors:
             return None
-        if request.htmx:
-            return HttpResponseClientRedirect(resolve_url(settings.LOGIN_URL))
+        if request.htmx or request.method == "POST":  # they come back to the page, not to its fragment or action
+            origin = page_of_origin(request)
+            response = redirect_to_login(origin) if origin else redirect(settings.LOGIN_URL)
+            return HttpResponseClientRedirect(response.url) if request.htmx else response
         return super().handle_no_permission(request, view_func)

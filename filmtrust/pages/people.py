@@ -92,7 +92,7 @@ def trust(request: MemberRequest, username: str) -> HttpResponse:
     else:
         raise RefusedError("Choose a level from 1 to 10.")
     if not request.htmx:
-        return go_back(request)
+        return go_back(request, f"#follow-{other.pk}")
     return render(request, "components/trust.html", {"person": selectors.acquaintances(request.user, [other])[0]})
 
 

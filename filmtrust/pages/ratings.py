@@ -1,6 +1,5 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from filmtrust.core.errors import RefusedError
@@ -8,7 +7,7 @@ from filmtrust.films.selectors import listed_films
 from filmtrust.pages.base import MemberRequest, action, go_back
 from filmtrust.pages.forms import ReviewForm
 from filmtrust.ratings import services
-from filmtrust.ratings.selectors import own_rating
+from filmtrust.ratings.selectors import own_rating, own_review
 
 
 @action
@@ -25,22 +24,22 @@ def rate(request: MemberRequest, film_id: int) -> HttpResponse:
     elif before := own_rating(request.user, film):
         rating = services.rate(request.user, film, before.stars, private=private)
     if not request.htmx:
-        return go_back(request)
+        return go_back(request, f"#rate-{film.pk}")
     context = {"film": film, "stars": rating and rating.stars, "private": private}
     response = render(request, "components/rate_full.html" if is_full else "components/rate.html", context)
     return trigger_client_event(response, "rated", after="settle")
 
 
-@require_POST
 def review(request: MemberRequest, film_id: int) -> HttpResponse:
     film = get_object_or_404(listed_films(), pk=film_id)
-    form = ReviewForm(request.POST)
+    written = own_review(request.user, film)
+    form = ReviewForm(request.POST or None, instance=written)
     if "delete" in request.POST:
         services.delete_review(request.user, film)
     elif form.is_valid():
         services.write_review(request.user, film, **form.cleaned_data)
     else:
-        return render(request, "films/review.html", {"film": film, "review_form": form})
+        return render(request, "films/review.html", {"film": film, "review": written, "review_form": form})
     return redirect(f"{film.get_absolute_url()}#reviews")
 
 

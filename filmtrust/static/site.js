@@ -31,8 +31,30 @@ function closeMenus(except) {
   if (!except?.closest(".finder")) document.querySelector("#suggestions")?.replaceChildren();
 }
 
+// When the focused control is swapped away, such as a pick just rated, the stars now in its place take the focus.
+const toolbars = () => [...document.querySelectorAll("[role=toolbar]")];
+let place = -1;
+on("htmx:beforeSwap", () => {
+  const form = document.querySelector("form:has(:focus-visible)");
+  place = toolbars().findIndex((toolbar) => form?.contains(toolbar));
+});
+on("htmx:afterSettle", () => {
+  if (document.activeElement === document.body) toolbars()[place]?.querySelector("[tabindex='0']")?.focus();
+});
+
+// A form that is on its way is not sent again. It is freed in time, in case the member stopped the page.
+on("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  if (form.ariaBusy) return event.preventDefault();
+  form.ariaBusy = "true";
+  setTimeout(() => (form.ariaBusy = null), 10000);
+});
+
 on("click", (event) => {
   closeMenus(event.target);
+  // The second half of a double click would land on what replaced the button: Unfollow, or the next pick's stars.
+  if (event.detail > 1 && event.target.matches("form button")) return event.preventDefault();
   const { confirm: question, copy } = event.target.dataset;
   if (question && !confirm(question)) event.preventDefault();
   if (copy) {

@@ -45,7 +45,8 @@ def test_rating_works_without_javascript(film, browser):
     response = browser.post(
         f"/films/{film.pk}/rate/", {"stars": "3.5"}, headers={"Referer": "http://testserver/welcome/"}
     )
-    assert (response.url, Rating.objects.get().stars) == ("http://testserver/welcome/", 3.5)
+    assert (response.url, Rating.objects.get().stars) == (f"http://testserver/welcome/#rate-{film.pk}", 3.5)
+    assert f'id="rate-{film.pk}"' in browser.get("/welcome/").text
     assert (
         browser.post(f"/films/{film.pk}/rate/", {"unrate": ""}, headers={"Referer": "http://elsewhere.example/"}).url
         == "/"
@@ -78,6 +79,7 @@ def test_writing_editing_and_deleting_a_review(film, browser):
     )
     assert "x" * 20_001 in browser.post(path, {"text": "x" * 20_001}).text
     assert Review.objects.get().text == "Second thoughts."
+    assert "Second thoughts." in browser.get(path).text
     browser.post(path, {"delete": ""})
     assert not Review.objects.exists()
 

@@ -29,7 +29,8 @@ def test_the_setup_link_makes_one_admin(visitor):
     assert "too short" in visitor.post(link, {"username": "first", "password": "abc"}).text
     assert visitor.post(link, {"username": "first", "password": PASSWORD}).url == "/welcome/"
     assert visitor.get("/admin/").status_code == 200
-    assert Browser().post(link, {"username": "second", "password": PASSWORD}).status_code == 404
+    again = Browser().post(link, {"username": "second", "password": PASSWORD})
+    assert (again.status_code, "already set up" in again.text) == (404, True)
     assert Member.objects.count() == 1
 
 
@@ -104,3 +105,18 @@ def test_an_admin_cannot_have_a_members_reset_link_mailed_to_them(owner, boss, v
     signed_in(boss).post(f"/admin/accounts/member/{owner.pk}/change/", address)
     visitor.post("/accounts/password/reset/", address)
     assert mailoutbox == []
+
+
+def test_a_member_who_was_signed_out_comes_back_to_the_page_they_were_on(owner, film, visitor):
+    page, action = "http://testserver/welcome/", f"/films/{film.pk}/rate/"
+    sign_in = visitor.post(action, {"stars": 3}, headers={"Referer": page}).url
+    assert visitor.post(action, headers={"Referer": page, "HX-Request": "true"})["HX-Redirect"] == sign_in
+    assert visitor.post(sign_in, {"login": "owner", "password": PASSWORD}).url == page
+
+
+def test_an_inviter_is_told_when_a_link_would_not_open_elsewhere(owner, browser, settings):
+    link = invite(owner).get_absolute_url()
+    assert "only on this computer" in browser.get("/invitations/").text
+    settings.SITE_URL = "https://films.example.org"
+    page = browser.get("/invitations/").text
+    assert (settings.SITE_URL + link in page, "only on this computer" in page) == (True, False)
