@@ -147,7 +147,12 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = os.environ.get("FILMTRUST_FROM_EMAIL") or f"filmtrust@{_host or 'localhost'}"
 
 ACCOUNT_ADAPTER = "filmtrust.pages.joining.AccountAdapter"
-ACCOUNT_FORMS = {"signup": "filmtrust.pages.joining.JoinForm"}
+ACCOUNT_FORMS = {
+    "signup": "filmtrust.pages.joining.JoinForm",
+    "login": "filmtrust.pages.passwords.LoginForm",
+    "change_password": "filmtrust.pages.passwords.ChangePasswordForm",
+    "reset_password_from_key": "filmtrust.pages.passwords.NewPasswordForm",
+}
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_SIGNUP_REDIRECT_URL = "welcome"

@@ -4,10 +4,8 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter, get_adapter
 from allauth.account.forms import SignupForm
-from allauth.account.views import PasswordResetView
 from allauth.core.exceptions import ImmediateHttpResponse
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -22,8 +20,7 @@ from filmtrust.community import membership
 from filmtrust.community.simulation import add_simulation
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site
-
-PASSWORD_HELP = "At least 8 characters, and not a common one."
+from filmtrust.pages.passwords import PASSWORD_HELP, Reworded
 
 
 def held_invitation(request: HttpRequest) -> Invitation | None:
@@ -50,12 +47,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().add_message(request, level, message_template, *args, **kwargs)
 
 
-class JoinForm(SignupForm):  # type: ignore[misc]
+class JoinForm(Reworded, SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.invitation = held_invitation(get_adapter().request)
         self.order_fields(["username", "email", "password1"])
-        self.fields["password1"].help_text = PASSWORD_HELP
         self.fields["email"].help_text = "Never shown to other members."
         if self.invitation:
             self.fields["follow"] = forms.BooleanField(
@@ -112,11 +108,3 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
         return redirect("invitations")
     request.session["invitation"] = token
     return redirect("account_signup")
-
-
-@login_not_required
-def reset_password(request: HttpRequest) -> HttpResponse:
-    if not settings.MAIL_IS_SET_UP:
-        return render(request, "accounts/reset_by_admin.html")
-    response: HttpResponse = PasswordResetView.as_view()(request)
-    return response

@@ -11,6 +11,15 @@ from django.utils.safestring import SafeString, mark_safe
 PALETTES = 12
 """The stylesheet defines each, as a ground and the inks a, b and c."""
 
+MARQUEE = (
+    (10, "Tokyo Story", 1953, "Yasujirō Ozu"),
+    (3, "Metropolis", 1927, "Fritz Lang"),
+    (16, "Sunset Boulevard", 1950, "Billy Wilder"),
+    (1, "Vertigo", 1958, "Alfred Hitchcock"),
+    (2, "Moonlight", 2016, "Barry Jenkins"),
+)
+"""The posters at the door. They are fixed, since a visitor may learn nothing of a closed site's catalogue."""
+
 Shapes = Iterator[str]
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from filmtrust.pages import films, health, invitations, joining, people, picks, ratings, settings
+from filmtrust.pages import films, health, invitations, joining, passwords, people, picks, ratings, settings
 
 urlpatterns = [
     path("", picks.picks, name="picks"),
@@ -28,6 +28,6 @@ urlpatterns = [
     path("settings/leave/", settings.leave, name="leave"),
     path("setup/<slug:token>/", joining.setup, name="setup"),
     path("join/<slug:token>/", joining.invitation, name="invitation"),
-    path("accounts/password/reset/", joining.reset_password, name="account_reset_password"),
+    path("accounts/password/reset/", passwords.reset_password, name="account_reset_password"),
     path("healthz", health.healthz, name="healthz"),
 ]

@@ -33,6 +33,11 @@ def poster(film: Film) -> SafeString:
     return posters.poster(film.pk, film.title, film.year, film.director)
 
 
+@register.simple_tag
+def marquee() -> SafeString:
+    return mark_safe("".join(posters.poster(*film) for film in posters.MARQUEE))
+
+
 @register.filter
 def avatar(name: object) -> SafeString:
     initials = "".join(word[0] for word in str(name).split()[:2]).upper()
