@@ -16,7 +16,7 @@ MARQUEE = (
     (3, "Metropolis", 1927, "Fritz Lang"),
     (16, "Sunset Boulevard", 1950, "Billy Wilder"),
     (1, "Vertigo", 1958, "Alfred Hitchcock"),
-    (2, "Moonlight", 2016, "Barry Jenkins"),
+    (4, "Moonlight", 2016, "Barry Jenkins"),
 )
 """The posters at the door. They are fixed, since a visitor may learn nothing of a closed site's catalogue."""
 
