@@ -13,6 +13,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.db import IntegrityError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from filmtrust.accounts.models import Invitation, Member
 from filmtrust.accounts.selectors import open_invitations
@@ -39,6 +40,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             messages.error(request, str(error) if isinstance(error, RefusedError) else "That username is taken.")
             raise ImmediateHttpResponse(redirect("account_signup")) from error
         return user
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("settings")
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: Any = None, *args: Any, **kwargs: Any

@@ -120,3 +120,10 @@ def test_an_inviter_is_told_when_a_link_would_not_open_elsewhere(owner, browser,
     settings.SITE_URL = "https://films.example.org"
     page = browser.get("/invitations/").text
     assert (settings.SITE_URL + link in page, "only on this computer" in page) == (True, False)
+
+
+def test_changing_a_password_signs_out_everywhere_else(owner, browser):
+    elsewhere = signed_in(owner)
+    form = {"oldpassword": PASSWORD, "password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+    assert browser.post("/accounts/password/change/", form).url == "/settings/"
+    assert [one.get("/settings/").status_code for one in (browser, elsewhere)] == [200, 302]
