@@ -2,10 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from recommender.arrays import Floats, Ints, Sparse, entries_of, positions, ratio, row_numbers, row_sizes, with_values
+from recommender.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    entries_of,
+    positions,
+    ratio,
+    row_numbers,
+    row_sizes,
+    rows_or_empty,
+    with_values,
+)
 from recommender.pairs import Block, for_blocks, width_for
 
 NOISE = 1e-9
@@ -15,17 +28,18 @@ NOISE = 1e-9
 class Overlap:
     """For a grid of pairs of rows, each column that a pair shares, and their two values there."""
 
-    shape: tuple[int, int]
+    shape: tuple[int, ...]
     cells: Ints
+    """Which pair each shared column belongs to, as a flat position in the grid."""
     mine: Floats
     theirs: Floats
 
     def sum(self, values: Floats | None = None) -> Floats:
         """Each pair's sum of `values`, or how many columns it shares."""
-        return np.bincount(self.cells, values, self.shape[0] * self.shape[1]).reshape(self.shape)
+        return np.bincount(self.cells, values, prod(self.shape)).reshape(self.shape)
 
     def cosine(self) -> Floats:
-        """Σ xy / sqrt(Σ x² · Σ y²), or 0 if the divisor is 0. On deviations from a mean, it is Pearson's correlation."""
+        """Σ xy / sqrt(Σ x² · Σ y²), or 0 if the divisor is 0. On deviations, it is Pearson's correlation."""
         cosine = ratio(self.sum(self.mine * self.theirs), np.sqrt(self.sum(self.mine**2) * self.sum(self.theirs**2)))
         return cosine * (np.abs(cosine) > NOISE)
 
@@ -48,6 +62,23 @@ class Overlaps:
         kept = np.flatnonzero(other >= 0)
         entry = entry[kept]
         return Overlap((len(others), len(rows)), other[kept] * len(rows) + row[entry], mine[entry], theirs[kept])
+
+    def around(self, rows: Ints) -> tuple[Sparse, Overlap]:
+        """`rows` against all rows, as a matrix with an entry for each shared column, and a grid of those entries.
+
+        One of a pair's entries stands for it, and the others share nothing.
+        """
+        own = rows_or_empty(self._by_row, rows)
+        row, shared = row_numbers(own).astype(np.intp), self._by_column[own.indices]
+        sizes, count = row_sizes(shared), self._by_row.shape[0]
+        pairs = np.repeat(row * count, sizes) + shared.indices
+        stands_for = np.empty(len(rows) * count, np.int32)  # read only where it is written
+        stands_for[pairs] = np.arange(len(pairs), dtype=np.int32)
+        starts = shared.indptr[own.indptr]
+        entries = csr_array((shared.data, shared.indices, starts), shape=(len(rows), count))
+        return entries, Overlap(
+            pairs.shape, stands_for.take(pairs).astype(np.intp), np.repeat(own.data, sizes), shared.data
+        )
 
     def of_pairs(self, measure: Callable[[Overlap], Floats], rows: Ints, others: Ints) -> Floats:
         """A measure of each row against the other at the same position. It is NaN where either is -1."""

@@ -8,7 +8,7 @@ import numpy as np
 from recommender.arrays import Floats, Ints
 from recommender.work import in_parallel
 
-BLOCK_CELLS = 1_500_000
+BLOCK_CELLS = 1_600_000
 
 
 class Block(NamedTuple):
@@ -21,8 +21,8 @@ class Block(NamedTuple):
 
 
 def width_for(rows: int) -> int:
-    """How many columns a dense table of so many rows should have."""
-    return max(16, min(256, BLOCK_CELLS // max(1, rows)))
+    """How many columns a dense table of so many rows should have. Each row fills whole cache lines."""
+    return max(16, min(256, BLOCK_CELLS // max(1, rows) // 16 * 16))
 
 
 def for_blocks(

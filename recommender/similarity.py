@@ -9,13 +9,15 @@ from recommender.arrays import (
     batches,
     greatest,
     only,
-    ratio,
+    pattern,
     row_numbers,
     row_sizes,
     sigmoid,
     with_values,
 )
+from recommender.overlap import Overlaps, deviations
 
+CACHE_PAIRS = 150_000
 BLOCK_PAIRS = 4_000_000
 
 
@@ -26,32 +28,31 @@ class FilmSimilarity:
 
         corr(i,j) = Σ_C d(u,i) d(u,j) / sqrt(Σ_C d(u,i)² · Σ_C d(u,j)²)
         sim(i,j)  = sigmoid(|C|/2) · max(corr(i,j), 0)
+
+    Without `damped`, the sigmoid is left out.
     """
 
-    def __init__(self, ratings: Sparse) -> None:
-        member = row_numbers(ratings)
-        means = ratio(np.bincount(member, ratings.data, ratings.shape[0]), row_sizes(ratings))
-        deviations = ratings.data - means[member]
-        deviations[np.abs(deviations) < 1e-9] = 0  # rounding noise would correlate perfectly
-        self._by_member = with_values(ratings, deviations)
-        self._by_film = self._by_member.T.tocsr()
-        self._rated = with_values(ratings, np.ones(ratings.nnz, complex))
-        self._squares = with_values(ratings, 1 + 1j * deviations**2)
+    def __init__(self, ratings: Sparse, damped: bool = True) -> None:
+        self._overlaps, self._damped = Overlaps(deviations(ratings).T.tocsr()), damped
+        # A film's work: its raters' ratings, and a little for its row of scratch space. The last is for -1.
+        self._costs = np.append(pattern(ratings).T @ row_sizes(ratings), 0) + ratings.shape[1] / 50
 
     def rows(self, films: Ints) -> Sparse:
         """`films` × all films: the positive similarities. A film is not counted as like itself."""
-        block = self._by_film[films]
-        # The real part counts C, and is never 0, so both products have the same entries in the same order.
-        own = with_values(block, 1 + 1j * block.data**2) @ self._rated
-        other = with_values(block, np.ones(block.nnz, complex)) @ self._squares
-        factor = ratio(sigmoid(own.data.real / 2), np.sqrt(own.data.imag * other.data.imag))
-        similarity = (block @ self._by_member).multiply(with_values(own, factor)).tocsr()
-        return only(similarity, (similarity.data > 1e-12) & (similarity.indices != films[row_numbers(similarity)]))
+        return vstack([self._rows(films[at]) for at in batches(self._costs[films], CACHE_PAIRS)], format="csr")
 
     def table(self, keep: int) -> Sparse:
         """Films × films in single precision, with each film's `keep` greatest similarities."""
-        film_count = self._by_film.shape[0]
-        raters = with_values(self._by_film, np.ones(self._by_film.nnz))
-        pairs = np.minimum(raters @ row_sizes(self._by_member), film_count)
-        parts = [greatest(self.rows(films), keep).astype(np.float32) for films in batches(pairs, BLOCK_PAIRS)]
+        parts = [
+            greatest(self.rows(films), keep).astype(np.float32) for films in batches(self._costs[:-1], BLOCK_PAIRS)
+        ]
         return vstack(parts, format="csr")
+
+    def _rows(self, films: Ints) -> Sparse:
+        entries, overlap = self._overlaps.around(films)
+        similarity = overlap.cosine()
+        alike = (similarity > 0) & (entries.indices != films[row_numbers(entries)])
+        rows = only(with_values(entries, similarity), alike)
+        if self._damped:
+            rows.data *= sigmoid(overlap.sum().compress(alike) / 2)
+        return rows

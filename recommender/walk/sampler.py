@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from recommender.arrays import Flags, Floats, Sparse, ratio, row_numbers, sigmoid, with_values
+from recommender.arrays import Flags, Floats, Sparse, ratio, row_numbers, with_values
 from recommender.walk.exact import LEAST_RETURNING, MOVES, Outcome
+from recommender.walk.stops import Pace, rising
 
 SETTLED = 1e-4
 MOST_ROUNDS = 1000
@@ -34,6 +35,7 @@ def sample_walks(
     walks: int,
     random: np.random.Generator,
     moves: int = MOVES,
+    pace: Pace = rising,
 ) -> Outcome:
     """Runs `walks` at a time, until one more round moves the variance by at most 0.0001.
 
@@ -51,7 +53,7 @@ def sample_walks(
         here, returned = np.full(walks, member), []
         for step in range(1, moves + 2):
             rated = ~np.isnan(own_rating[here])
-            stop = ~rated & (random.random(len(here)) < sigmoid(step / 2) * likeness[here])
+            stop = ~rated & (random.random(len(here)) < pace(step) * likeness[here])
             returned += [own_rating[here[rated]], ratings.data[alike.draw(here[stop], random)]]
             here = trust.indices[friends.draw(here[~rated & ~stop & (friends.totals[here] > 0)], random)]
         return np.concatenate(returned)
