@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import math
+import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -13,6 +14,7 @@ from pathlib import Path
 import charset_normalizer
 import numpy as np
 
+from recommender.arrays import Ints
 from recommender.columns import PAIRS, RATINGS, TRUST, Layout
 from recommender.data import Rows
 from recommender.errors import InputError
@@ -20,6 +22,9 @@ from recommender.errors import InputError
 MAX_BYTES = 2**30
 SEPARATORS = ("::", "\t", ";", ",", "|", " ")
 SAMPLE_LINES = 100
+PLAIN_NUMBERS = re.compile(r"[-0-9. \t\n,;|]*")
+NEEDLESS_ZERO = re.compile(r"0(?:(?<![0-9.]0)[0-9]|(?<=-0)(?!\.))")
+"""As in 007 or -0, which an id would lose on its way through an integer."""
 
 Line = tuple[int, list[str]]
 
@@ -44,10 +49,12 @@ def read_pairs(path: str | Path) -> tuple[list[str], list[str]]:
 def _read(path: str | Path, layout: Layout) -> Rows:
     text = _text(path)
     try:
-        lines = _lines(text, _separator(text, layout))
+        separator = _separator(text, layout)
+        lines = _lines(text, separator)
         head = list(islice(lines, SAMPLE_LINES))
         start, columns = _header(head, layout)
-        return _rows(chain(head[start:], lines), columns, layout)
+        numeric = head[start:] and _numeric_rows(text, head[start][0], separator, columns, layout)
+        return numeric or _rows(chain(head[start:], lines), columns, layout)
     except (InputError, csv.Error) as error:
         raise InputError(f"{path}, {error}") from None
 
@@ -129,6 +136,29 @@ def _number(field: str) -> float | None:
     except ValueError:
         return None
     return value if math.isfinite(value) else None
+
+
+def _numeric_rows(text: str, first_line: int, separator: str, columns: list[int], layout: Layout) -> Rows | None:
+    """The quick way through the usual large file, which is all plain numbers. None for any other, or a faulty one."""
+    lines = io.StringIO(text, newline=None)
+    body = "".join(islice(lines, first_line - 1, first_line)) + lines.read()
+    if separator == "::":
+        body, separator = body.replace("::", "\t"), "\t"
+    if not PLAIN_NUMBERS.fullmatch(body) or NEEDLESS_ZERO.search(body):
+        return None
+    kinds = np.dtype([("source", np.int64), ("target", np.int64), ("value", np.float64)][: len(columns)])
+    delimiter = None if separator == " " else separator
+    try:
+        table = np.loadtxt(body.split("\n"), kinds, delimiter=delimiter, usecols=columns, ndmin=1)
+    except ValueError:
+        return None
+    values = table["value"].copy() if len(columns) == 3 else np.full(len(table), layout.implied_value, np.float64)
+    return Rows(_as_text(table["source"]), _as_text(table["target"]), values) if np.isfinite(values).all() else None
+
+
+def _as_text(ids: Ints) -> list[str]:
+    distinct, at = np.unique(ids, return_inverse=True)
+    return np.array(list(map(str, distinct.tolist())), object)[at].tolist()
 
 
 def _rows(lines: Iterable[Line], columns: list[int], layout: Layout) -> Rows:

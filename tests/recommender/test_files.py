@@ -99,3 +99,16 @@ def test_a_file_that_unpacks_too_large_is_refused(saved, monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 2**20)
     with pytest.raises(InputError, match="over the limit of 1 MiB"):
         read_ratings(saved(gzipped(b"1 2 3\n" * 2**18)))
+
+
+@pytest.mark.parametrize("separator", [" ", "\t", ",", ";", "::", "|"])
+@pytest.mark.parametrize("member", ["7", "007", "0", "-0", "-7", "+7", "7.0", "1e3", "9" * 30])
+def test_ids_that_look_like_numbers_keep_their_spelling(saved, separator, member):
+    content = f"Title\r\nitem user rating time\r\n10 1 0.5 9\r\n\r\n100 {member} -1 9\r\n".replace(" ", separator)
+    assert rows(read_ratings(saved(content))) == [("1", "10", 0.5), (member, "100", -1)]
+
+
+@pytest.mark.parametrize("bad", ["1 2", "1 2 3.4.5", "1 2 -", "1 2 " + "9" * 400])
+def test_a_bad_row_far_down_a_file_of_numbers_is_named(saved, bad):
+    with pytest.raises(InputError, match="line 501"):
+        read_ratings(saved("1 2 3\n" * 500 + bad))
