@@ -24,6 +24,7 @@ _TRUSTED = {
     "v",
 }
 _LEVEL = {"value", "trust", "trustvalue", "level", "weight", "rating", "score"}
+_TIME = {"timestamp", "time", "date", "datetime", "createdat"}
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,19 @@ class Layout:
 
     def find(self, header: Iterable[str]) -> list[int | None]:
         """Where each column stands in a header, or None if nothing there has one of its names."""
-        names = [re.sub(r"[\W_]", "", field.lower()).removesuffix("s").removesuffix("id") for field in header]
+        names = list(map(_plain, header))
         return [next((n for n, name in enumerate(names) if name in known), None) for known in self.names]
 
-    def complete(self, found: list[int | None], width: int) -> list[int]:
-        """The columns to read. One that was not found by name is the first that is left over."""
-        others = (n for n in range(width + 3) if n not in found)
+    def complete(self, found: list[int | None], width: int, header: Iterable[str] = ()) -> list[int]:
+        """The columns to read. One that was not found by name is the first that is left over, times aside."""
+        times = [n for n, field in enumerate(header) if _plain(field) in _TIME]
+        others = (n for n in range(width + 3) if n not in found + times)
         columns = [next(others) if column is None else column for column in found]
         return [n for n in columns if n < width or self.implied_value is None]
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower()).removesuffix("s").removesuffix("id")
 
 
 RATINGS = Layout("user item rating", (_MEMBER, _FILM, _STARS))

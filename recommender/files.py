@@ -100,10 +100,12 @@ def _separator(text: str, layout: Layout) -> str:
 def _header(head: list[Line], layout: Layout) -> tuple[int, list[int]]:
     """How many lines come before the data, and which columns to read."""
     for at, (line, fields) in enumerate(head[:10]):
+        if _looks_like_data(fields, head[at + 1 :]):
+            continue
         found = layout.find(fields)
-        if None not in found[:2] and not _looks_like_data(fields, head[at + 1 :]):
-            return at + 1, layout.complete(found, len(fields))
-        if len(fields) == 2 and found[2:] == [1] and 0 in found[:2]:
+        if None not in found[:2]:
+            return at + 1, layout.complete(found, len(fields), fields)
+        if found[2:] == [1] and 0 in found[:2]:
             raise InputError(f"line {line}: a column of `{layout.expected}` is missing from the header.")
     width = len(layout.names)
     if layout.implied_value is not None and all(len(fields) < 3 for _, fields in head):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import pairwise
+from typing import Self
 
 from recommender.evaluation.steps import round_marks
 
@@ -21,9 +22,9 @@ class Axis:
     end: float
 
     @classmethod
-    def over(cls, values: Iterable[float], start: float, end: float) -> "Axis":
+    def over(cls, values: Iterable[float], start: float, end: float, steps: int = 4) -> Self:
         present = [value for value in values if not math.isnan(value)]
-        return cls({mark: f"{mark:g}" for mark in round_marks(min(present), max(present), 4)}, start, end)
+        return cls({mark: f"{mark:g}" for mark in round_marks(min(present), max(present), steps)}, start, end)
 
     def __call__(self, value: float) -> float:
         low, high = min(self.marks), max(self.marks)
@@ -41,7 +42,7 @@ class DotPlot:
         rows = {label: values for label, values in self.rows.items() if not math.isnan(values[0])}
         if not rows:
             return ""
-        x = Axis.over([value for values in rows.values() for value in values] + [0] * self.marks_zero, 7, 93)
+        x = Axis.over([value for values in rows.values() for value in values] + [0] * self.marks_zero, 7, 93, 3)
         grid = "".join(_line(x(mark), 0, x(mark), 18, _rule(mark)) for mark in x.marks)
         parts = []
         for label, (value, *ends) in rows.items():

@@ -105,6 +105,7 @@ def _sweep(report: Report) -> Section:
             categories=values,
         )
         for title, measure in measures.items()
+        if len({getattr(result.all, measure) for result, _ in swept}) > 1
     ]
     explanation = "Over all ratings. A value chosen on these test ratings will look a little better than it is."
     return Section(f"Sweep over {parameter}", explanation, ["Model", parameter, *measures], rows, plots, labels=2)

@@ -68,6 +68,11 @@ def test_a_header_that_lacks_an_id_column_is_refused(saved):
         read_trust(saved("trusted,value\nb,9\n"))
 
 
+def test_a_time_is_never_taken_for_a_value(saved):
+    assert rows(read_trust(saved("truster,trusted,timestamp\n1,2,1700000000\n"))) == [("1", "2", 1)]
+    assert rows(read_ratings(saved("user,item,date,grade\n1,2,20260101,4\n"))) == [("1", "2", 4)]
+
+
 def test_utf8_is_never_read_as_something_else(saved):
     assert rows(read_trust(saved("a,b,−1\n"))) == [("a", "b", -1)]
 
@@ -84,6 +89,8 @@ def test_trust_and_pairs_may_be_empty(saved):
         ("ann,heat,good\nbo,heat,4\n", "line 1: the rating 'good'"),
         ("1 2 3\n1 3 nan\n", "line 2"),
         ("1,2,3\n1,3,4\n1,4\n", "line 3: expected `user item rating`"),
+        ("item,rating,timestamp\n1,4,1700000000\n", "line 1: a column of `user item rating` is missing"),
+        ("user,item,timestamp\n1,4,1700000000\n", "line 2: expected `user item rating`"),
         ("user,item,rating\n", "holds no ratings"),
         (b"PK\x03\x04\x00\x00\x08\x00\x00", "not a text file"),
         (gzipped(b"1 2 3\n" * 99)[:20], "Cannot read"),

@@ -40,6 +40,24 @@ def test_infer_trust(run, saved):
     assert run("infer_trust --trust trust --pairs pairs").stdout == "source,sink,trust\nme,c,7.0\nme,b,3.0\nc,me,\n"
 
 
+def test_recommend_lists_unrated_films_for_everyone_in_either_file(run):
+    result = run("recommend --ratings ratings --trust trust --model baseline --top 1")
+    assert result.stdout == "user,rank,item\na,1,g\nb,1,g\nc,1,f\nme,1,f\n"
+
+
+def test_recommend_with_nothing_left_to_pick(run, saved):
+    saved("ratings", "a f 5\n")
+    assert run("recommend --ratings ratings --model baseline").stdout == "user,rank,item\n"
+
+
+def test_a_saved_model_answers_without_its_files(run, tmp_path):
+    fitted = run("predict --ratings ratings --trust trust --pairs pairs --model trustwalker --save model")
+    (tmp_path / "ratings").unlink()
+    assert "me,f,4.0" in fitted.stdout
+    assert run("predict --load model --pairs pairs").stdout == fitted.stdout
+    assert run("recommend --load model").stdout.endswith("me,1,f\nme,2,g\n")
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -48,6 +66,13 @@ def test_infer_trust(run, saved):
         ("predict --ratings ratings", "--pairs"),
         ("predict --ratings ratings --pairs pairs --model magic", "trustwalker"),
         ("predict --ratings ratings --pairs pairs --param depth", "key=value"),
+        ("predict --ratings missing --pairs pairs --model baseline --explain", "baseline cannot explain"),
+        ("predict --pairs pairs", "--ratings to fit a model, or --load"),
+        ("predict --load ratings --pairs pairs", "not a saved model"),
+        ("recommend --load model --model mf", "leave out --model"),
+        ("recommend --ratings missing --top 0", "from 1 to 1000"),
+        ("recommend --ratings missing --save nowhere/model", "no folder nowhere"),
+        ("evaluate --ratings ratings --test pairs", "pairs, line 1"),
         ("infer_trust --trust trust --pairs pairs --metric magic", "tidaltrust"),
     ],
 )

@@ -17,6 +17,7 @@ from filmtrust.research.output import writing
 from filmtrust.research.protocols import add_protocol_arguments, chosen_protocol
 from recommender import MODELS
 from recommender.evaluation import LeaveOneOut, Ranking, Sweep, as_html, as_text, create_models, evaluate
+from recommender.evaluation.entrants import line_up
 from recommender.models import DEFAULT_MODEL
 
 
@@ -48,10 +49,10 @@ class Command(commands.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         names = [one for name in options["model"] or [DEFAULT_MODEL] for one in (MODELS if name == "all" else [name])]
         models, sweep = create_models(names, parameters(options)), _sweep(options["sweep"])
-        protocol = chosen_protocol(options)
-        ranking, tables = _ranking(options), read_tables(options)
+        line_up(models, sweep, options["without_trust"])  # refuses a wrong sweep before any file is read
+        ranking, protocol = _ranking(options), chosen_protocol(options)
         report = evaluate(
-            *tables,
+            *read_tables(options),
             models=models,
             protocol=protocol,
             scale=options["scale"],
