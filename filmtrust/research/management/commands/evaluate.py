@@ -51,8 +51,11 @@ class Command(commands.Command):
         models, sweep = create_models(names, parameters(options)), _sweep(options["sweep"])
         line_up(models, sweep, options["without_trust"])  # refuses a wrong sweep before any file is read
         ranking, protocol = _ranking(options), chosen_protocol(options)
+        tables = read_tables(options)
+        if isinstance(protocol, LeaveOneOut) and protocol.budget and self.stderr.isatty():
+            self.say(f"Fitting again for each hidden rating, for up to {protocol.budget:g} s.")
         report = evaluate(
-            *read_tables(options),
+            *tables,
             models=models,
             protocol=protocol,
             scale=options["scale"],
