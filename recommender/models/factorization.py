@@ -133,6 +133,7 @@ class DistrustFactorization(SocialFactorization):
     name = "mf-d"
     shapes = FACTORS
 
+    social: float = parameter(3.0, 0, 1e6)
     radius: float = parameter(1.0, 1e-6)
     """The greatest |U_u|. Without a bound, pushing further would always pay."""
 
@@ -150,6 +151,8 @@ class SignedFactorization(SocialFactorization):
     name = "mf-td"
     shapes = FACTORS
 
+    social: float = parameter(3.0, 0, 1e6)
+
     def _penalty(self, data: Dataset, random: np.random.Generator) -> Penalty:
         return Margin(data.trust, data.distrust, random)
 
@@ -161,6 +164,7 @@ class PushTrust(SocialFactorization):
     name = "pushtrust"
     shapes = FACTORS
 
+    social: float = parameter(3.0, 0, 1e6)
     unrelated: int = parameter(10, 0, 200)
     """How many unrelated members are sampled for each member."""
 

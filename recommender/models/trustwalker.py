@@ -2,18 +2,19 @@ from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from recommender.arrays import Flags, Floats, Ints, Sparse, blocks, entries_of, groups, row_sizes
+from recommender.arrays import Flags, Floats, Ints, Sparse, blocks, entries_of, groups, row_sizes, sparse
 from recommender.models.base import Model, Nothing, Predictions
 from recommender.models.parameters import choice, parameter
 from recommender.pairs import Block, for_blocks, width_for
 from recommender.similarity import FilmSimilarity
-from recommender.walk.exact import MOVES, Outcome, moves_along, pull_back, push_forward
+from recommender.walk.exact import MOVES, Outcome, PullBack, moves_along, push_forward
 from recommender.walk.sampler import sample_walks
 from recommender.walk.stops import CACHE_CELLS, StopFinder, Stops, flat, rising
-from recommender.work import in_parallel
+from recommender.work import CORES, in_parallel
 
+PULL_FROM = 1.5
+"""Pulling back serves every member for the price of pushing this many walks forward."""
 SINGLE_PRECISION_FROM = 100_000
 """Links. On a network this large, five decimal places in half the time are the better bargain."""
 
@@ -41,21 +42,19 @@ class TrustWalker(Model[Nothing]):
         """Every member's exact prediction for each of `films`, as tables of `data.members` × `films`."""
         data = self._fitted()
         numbers = data.films.numbers(films)
-        tables = np.empty((2, len(data.members), len(films)), self._onward.dtype)
-        wary = np.flatnonzero(row_sizes(data.distrust))
+        tables = np.empty((2, len(films), len(data.members)), self._onward.dtype)
 
-        def fill(block: slice) -> None:
-            stops = self._stops(numbers[block])
-            outcome = pull_back(stops, self._onward, None, self._moves, self._pace)
-            members, columns = (grid.ravel() for grid in np.meshgrid(wary, np.arange(len(numbers[block]))))
-            for moment, pushed in zip(outcome, self._push(stops, members, columns), strict=True):
-                moment[members, columns] = pushed
-            for rows in blocks(len(data.members), CACHE_CELLS // 3 // self._width):
-                piece = Outcome(*(moment[rows] for moment in outcome))
-                tables[0, rows, block], tables[1, rows, block] = piece.summary(data.scale)
+        def fill(share: list[slice]) -> None:
+            for block in share:  # in one loop, so that the allocator reuses memory and does not hand it back
+                stops = self._stops(numbers[block])
+                outcome = self._for_everyone(stops)
+                for rows in blocks(len(data.members), CACHE_CELLS // 3 // self._width):
+                    piece = Outcome(*(moment[rows] for moment in outcome))
+                    tables[0, block, rows], tables[1, block, rows] = map(np.transpose, piece.summary(data.scale))
 
-        in_parallel(fill, blocks(len(films), self._width), "Walking")
-        return Predictions(*tables)
+        work = list(blocks(len(films), self._width))
+        in_parallel(fill, [work[core::CORES] for core in range(CORES)])
+        return Predictions(tables[0].T, tables[1].T)
 
     def _prepare(self) -> None:
         trust = self.data.trust
@@ -65,6 +64,7 @@ class TrustWalker(Model[Nothing]):
         self._finder = StopFinder(self.data.ratings, self._width, self._onward.dtype)
         self._moves = 0 if self.stopping == "source" else self.depth
         self._pace = rising if self.stopping == "rising" else flat
+        self._pull_back = PullBack(self._onward, self._moves, self._pace)
 
     def _predict(self, members: Ints, films: Ints) -> Predictions:
         moments = for_blocks(
@@ -75,30 +75,39 @@ class TrustWalker(Model[Nothing]):
 
     def _alike(self, films: Ints) -> Sparse:
         if self.stopping == "never":
-            return csr_array((len(films), len(self.data.films)))
+            return sparse(films[:0], films[:0], np.empty(0), (len(films), len(self.data.films)))
         return self._similarity.rows(films)
 
     def _stops(self, films: Ints) -> Stops:
         return self._finder.stops(films, self._alike(films))
 
+    def _for_everyone(self, stops: Stops) -> Outcome:
+        outcome, wary = self._pull_back.outcome(stops), np.flatnonzero(row_sizes(self.data.distrust))
+        members, columns = (grid.ravel() for grid in np.meshgrid(wary, np.arange(stops.mean.shape[1])))
+        for moment, pushed in zip(outcome, self._push(stops, members, columns), strict=True):
+            moment[members, columns] = pushed
+        return outcome
+
     def _solve(self, block: Block) -> Floats:
-        """Pulling back serves all who distrust nobody. For each of the others, a walk is pushed forward."""
+        """Pulling back serves all who distrust nobody. A walk is pushed forward for the others, or if few are asked."""
         stops, members = self._stops(block.subjects), block.objects[block.object]
-        wary = row_sizes(self.data.distrust)[members] > 0
+        pushed = row_sizes(self.data.distrust)[members] > 0
         moments = np.zeros((3, len(members)))
-        if not wary.all():
-            tables = pull_back(stops, self._onward, block.objects, self._moves, self._pace)
+        if np.count_nonzero(~pushed) > PULL_FROM * len(block.subjects):
+            tables = self._pull_back.outcome(stops, block.objects)
             moments[:] = [table[block.object, block.subject] for table in tables]
-        moments[:, wary] = self._push(stops, members[wary], block.subject[wary])
+        else:
+            pushed[:] = True
+        moments[:, pushed] = self._push(stops, members[pushed], block.subject[pushed])
         return moments
 
     def _push(self, stops: Stops, members: Ints, columns: Ints) -> Floats:
         moments = np.zeros((3, len(members)))
         for block in blocks(len(members), self._width):
-            chosen, allowed = stops.columns(columns[block]), self._allowed(members[block])
-            ends = push_forward(
-                chosen, self._onward, members[block], self._onward @ allowed, allowed, self._moves, self._pace
-            )
+            chosen, starts = stops.columns(columns[block]), members[block]
+            allowed = self._allowed(starts) if row_sizes(self.data.distrust)[starts].any() else None
+            outflow = None if allowed is None else self._onward @ allowed
+            ends = push_forward(chosen, self._onward, starts, outflow, allowed, self._moves, self._pace)
             moments[:, block] = Outcome.of(ends, chosen)
         return moments
 

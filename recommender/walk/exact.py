@@ -23,8 +23,12 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of(cls, ends: Floats, stops: Stops) -> Self:
-        ends = ends.astype(np.float64, copy=False)
-        return cls(ends.sum(axis=0), (ends * stops.mean).sum(axis=0), (ends * stops.square).sum(axis=0))
+        sums = np.zeros((3, ends.shape[1]))
+        for rows in _pieces(ends):
+            piece = ends[rows].astype(np.float64, copy=False)
+            sums[0] += piece.sum(axis=0)
+            sums[1:] += [np.einsum("ij,ij->j", piece, moment[rows]) for moment in (stops.mean, stops.square)]
+        return cls(*sums)
 
     def summary(self, scale: Scale) -> tuple[Floats, Floats]:
         """The mean returned rating and its confidence. Both are NaN where too few walks return."""
@@ -33,71 +37,77 @@ class Outcome(NamedTuple):
         return mean.clip(*scale), scale.confidence(self.second / returning - mean**2)
 
 
-def pull_back(
-    stops: Stops, onward: Sparse, members: Ints | None = None, moves: int = MOVES, pace: Pace = rising
-) -> Outcome:
-    """`members` (or everyone) × films: the outcome for those who distrust nobody, carried back from the last step.
-
-    `onward` holds the probability of each move, as `moves_along` gives it. With σ the pace, L the likeness and
-    P what a stop pays (1, the mean or the square), step k's table is X_k = σ_k L P + (1 - σ_k L) · onward @ X_k+1.
-    It is kept divided by σ_k, which leaves one multiplication and one addition for each product.
-    """
-    raters = np.flatnonzero(stops.rated)
-    steps = [
-        (step, rows, with_values(links, links.data * pace(step + 1)))
-        for step, (rows, links) in enumerate(_needed(onward, members, moves), 1)
-    ]
-
-    def pulled(payoff: Floats, own_payoff: Floats | float) -> Floats:
-        payoff.put(raters, own_payoff / pace(moves + 1))
-        table = payoff
-        for step, rows, links in reversed(steps):
-            carried = links @ table
-            _stop_or_carry(carried, 1 / pace(step), stops.likeness[rows], payoff[rows])
-            if isinstance(rows, slice):
-                table = carried
-            else:
-                table = table.copy() if table is payoff else table
-                table[rows] = carried
-            table.put(raters, own_payoff / pace(step))
-        table = table if members is None else table[members]
-        table *= pace(1)
-        return table
-
-    moments = (pulled(stops.likeness * moment, moment.take(raters)) for moment in (stops.mean, stops.square))
-    return Outcome(pulled(stops.likeness.copy(), 1.0), *moments)
-
-
-def _stop_or_carry(carried: Floats, reach: float, likeness: Floats, payoff: Floats) -> None:
-    """carried · (reach - likeness) + payoff, in place, and in pieces that fit the cache."""
-    for rows in blocks(len(carried), CACHE_CELLS // 3 // carried.shape[1]):
-        piece = carried[rows]
-        piece *= reach - likeness[rows]
-        piece += payoff[rows]
-
-
 def moves_along(trust: Sparse) -> Sparse:
     """The probability that a walk which leaves a member moves to each of those they trust."""
     return with_values(trust, trust.data / trust.sum(axis=1)[row_numbers(trust)])
 
 
-def _needed(onward: Sparse, members: Ints | None, moves: int) -> Iterator[tuple[Ints | slice, Sparse]]:
-    """For each step, where the walks of `members` can be, with the links from there; or everyone, if that is near."""
-    for _ in range(moves):
-        if members is None or row_sizes(onward)[members].sum() > MOST_LINKS * onward.nnz:
-            members = None
-            yield slice(None), onward
-        else:
-            links = onward[members]
-            yield members, links
-            members = np.flatnonzero(np.bincount(links.indices))
+class PullBack:
+    """The outcome for all who distrust nobody, carried back from the last step.
+
+    With T the moves, σ the pace, L the likeness and P what a stop pays (1, the mean or the square), step k's table is
+
+        X_k = σ_k L P + (1 - σ_k L) · T X_k+1
+
+    It is kept divided by σ_k, which leaves one multiplication and one addition beside each product.
+    """
+
+    def __init__(self, onward: Sparse, moves: int = MOVES, pace: Pace = rising) -> None:
+        self._paces = [pace(step) for step in range(1, moves + 2)]
+        scaled = {later: with_values(onward, onward.data * later) for later in set(self._paces[1:])}
+        self._links = [scaled[later] for later in self._paces[1:]]
+
+    def outcome(self, stops: Stops, members: Ints | None = None) -> Outcome:
+        """`members` × films, or all members × films."""
+        raters, steps = np.flatnonzero(stops.rated), list(self._steps(members))
+
+        def pulled(payoff: Floats, own_payoff: Floats | float) -> Floats:
+            table = payoff.copy() if payoff is stops.likeness else payoff
+            table.put(raters, own_payoff / self._paces[-1])
+            for pace, rows, links in reversed(steps):
+                carried = links @ table
+                _stop_or_carry(carried, 1 / pace, stops.likeness[rows], payoff[rows])
+                if isinstance(rows, slice):
+                    table = carried
+                else:
+                    table = table.copy() if table is payoff else table
+                    table[rows] = carried
+                table.put(raters, own_payoff / pace)
+            table = table if members is None else table[members]
+            table *= self._paces[0]
+            return table
+
+        moments = (pulled(stops.likeness * moment, moment.take(raters)) for moment in (stops.mean, stops.square))
+        return Outcome(pulled(stops.likeness, 1.0), *moments)
+
+    def _steps(self, members: Ints | None) -> Iterator[tuple[float, Ints | slice, Sparse]]:
+        """Each step's pace, where the walks of `members` can be, and the links onward."""
+        for pace, links in zip(self._paces, self._links, strict=False):
+            rows, links, members = _ahead(links, members)
+            yield pace, rows, links
+
+
+def _ahead(links: Sparse, members: Ints | None) -> tuple[Ints | slice, Sparse, Ints | None]:
+    """The rows of `members`, their links, and whom those reach. Once that is most links, it is all rows, and None."""
+    if members is None or row_sizes(links)[members].sum() > MOST_LINKS * links.nnz:
+        return slice(None), links, None
+    links = links[members]
+    return members, links, np.flatnonzero(np.bincount(links.indices))
+
+
+def _stop_or_carry(carried: Floats, ceiling: float, likeness: Floats, payoff: Floats) -> None:
+    """carried · (ceiling - likeness) + payoff, in place, and in pieces that fit the cache."""
+    for rows in _pieces(carried):
+        piece = carried[rows]
+        piece *= ceiling - likeness[rows]
+        piece += payoff[rows]
 
 
 def push_forward(
     stops: Stops,
     trust: Sparse,
     starts: Ints,
-    outflow: Floats,
+    outflow: Floats | None,
     allowed: Flags | None = None,
     moves: int = MOVES,
     pace: Pace = rising,
@@ -106,18 +116,28 @@ def push_forward(
 
     `outflow` is the trust that each member gives out in all, and `allowed` says whom a walk may move to.
     Both have a column per walk, or one for all. Trust given outside the matrix is a move to a dead end.
+    An `outflow` of None says that the rows of `trust` sum to 1.
     """
-    here = np.zeros_like(stops.mean)
+    here, ends = np.zeros((2, *stops.mean.shape), stops.mean.dtype)
     here[starts, np.arange(len(starts))] = 1
-    ends = np.zeros_like(here)
-    per_unit = ratio(np.ones(1, here.dtype), outflow)
+    per_unit = None if outflow is None else ratio(np.ones(1, here.dtype), outflow)
+    members: Ints | None = np.unique(starts)
     for step in range(1, moves + 2):
-        stopping = here * stops.chance(pace(step))
-        ends += stopping
+        rows, links, members = _ahead(trust, members)
+        here = here[rows]
+        for piece in _pieces(here):
+            at = piece if isinstance(rows, slice) else rows[piece]
+            stopping = stops.chance(pace(step), at)
+            stopping *= here[piece]
+            ends[at] += stopping
+            here[piece] -= stopping
         if step <= moves:
-            here -= stopping
-            here *= per_unit
-            here = trust.T @ here
+            here = links.T @ (here if per_unit is None else here * per_unit[rows])
             if allowed is not None:
                 here *= allowed
     return ends
+
+
+def _pieces(table: Floats) -> Iterator[slice]:
+    """Runs of rows, of which a few fit the cache together."""
+    return blocks(len(table), CACHE_CELLS // 3 // max(1, table.shape[1]))

@@ -19,20 +19,19 @@ def by_member(rows):
     return table
 
 
-def similarity(ratings, i, j):
+def similarity(ratings, i, j, damped=True):
     common = [films for films in ratings.values() if i in films and j in films]
-    di = [films[i] - fmean(films.values()) for films in common]
-    dj = [films[j] - fmean(films.values()) for films in common]
-    divisor = math.sqrt(sum(d * d for d in di) * sum(d * d for d in dj))
-    correlation = sum(a * b for a, b in zip(di, dj, strict=True)) / divisor if divisor else 0
-    return sigmoid(len(common) / 2) * correlation if correlation > 1e-12 else 0
+    pairs = [(films[i] - fmean(films.values()), films[j] - fmean(films.values())) for films in common]
+    return (sigmoid(len(common) / 2) if damped else 1) * max(correlation(pairs), 0)
 
 
-def walk_endings(rating_rows, trust_rows, source, film, moves=6, hide_own=False):
+def walk_endings(
+    rating_rows, trust_rows, source, film, moves=6, hide_own=False, pace=lambda k: sigmoid(k / 2), damped=True
+):
     """Every way that a walk can return, as (probability, member, film, rating)."""
     ratings, trust = by_member(rating_rows), by_member(trust_rows)
     distrusted = {other for other, value in trust[source].items() if value < 0}
-    sims = {j: similarity(ratings, film, j) for _, j, _ in rating_rows if j != film}
+    sims = {j: similarity(ratings, film, j, damped) for _, j, _ in rating_rows if j != film}
 
     def walk(member, step, chance):
         own = ratings.get(member, {})
@@ -40,7 +39,7 @@ def walk_endings(rating_rows, trust_rows, source, film, moves=6, hide_own=False)
             yield chance, member, film, own[film]
             return
         alike = {j: sims[j] for j in own if sims.get(j)}
-        stop = sigmoid(step / 2) * max(alike.values(), default=0)
+        stop = pace(step) * max(alike.values(), default=0)
         for j, sim in alike.items():
             yield chance * stop * sim / sum(alike.values()), member, j, own[j]
         if step <= moves:
@@ -102,3 +101,50 @@ def tidal_prediction(rating_rows, trust_rows, source, film):
         return math.nan
     nearest = [v for v in raters if distance[v] == min(map(distance.get, raters))]
     return fmean([raters[v] for v in nearest], [tidal_trust(trust_rows, source, v) for v in nearest])
+
+
+def correlation(pairs):
+    divisor = math.sqrt(sum(x * x for x, _ in pairs) * sum(y * y for _, y in pairs))
+    value = sum(x * y for x, y in pairs) / divisor if divisor else 0
+    return value if abs(value) > 1e-9 else 0
+
+
+def in_common(one, other, centred=False):
+    """Two members' ratings of each film that both rated."""
+    shift = (lambda films: fmean(films.values())) if centred else (lambda films: 0)
+    return [(one[film] - shift(one), other[film] - shift(other)) for film in one if film in other]
+
+
+def mole_trust(trust_rows, source, horizon=3, threshold=0.6):
+    """The trust of everyone whom any reaches."""
+    levels = {value for _, _, value in trust_rows if value > 0}
+    top = max(levels) if len(levels) == 1 else 1 if max(levels, default=1) <= 1 else 10
+    graph = _network(trust_rows, source)
+    distance = nx.single_source_shortest_path_length(graph, source, horizon)
+    trust = {source: 1}
+    for member in sorted(distance, key=distance.get)[1:]:
+        before = [p for p in graph.pred[member] if distance.get(p) == distance[member] - 1 and p in trust]
+        if heard := [p for p in before if round(trust[p], 9) >= threshold]:
+            trust[member] = fmean([graph[p][member]["weight"] / top for p in heard], [trust[p] for p in heard])
+    del trust[source]
+    return trust
+
+
+def neighbour_prediction(rating_rows, member, film, weight, centred=True):
+    """`weight` takes another member. The answer is not yet held to the scale."""
+    ratings = dict(by_member(rating_rows))
+
+    def usual(who):
+        return fmean(ratings[who].values() if who in ratings else [row[2] for row in rating_rows]) if centred else 0
+
+    raters = [v for v in ratings if v != member and film in ratings[v] and weight(v) > 0]
+    if not raters:
+        return math.nan
+    return usual(member) + fmean([ratings[v][film] - usual(v) for v in raters], [weight(v) for v in raters])
+
+
+def item_prediction(rating_rows, member, film, damped=False):
+    ratings = dict(by_member(rating_rows))
+    own = ratings.get(member, {})
+    alike = {j: sim for j in own if j != film and (sim := similarity(ratings, film, j, damped))}
+    return fmean([own[j] for j in alike], list(alike.values())) if alike else math.nan

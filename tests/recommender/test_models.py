@@ -1,59 +1,172 @@
 """What every model promises."""
 
-import numpy as np
-import pytest
+import json
+from functools import cache
+from itertools import product
 
-from recommender import MODELS, Dataset, InputError, Rows, create_model
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.sparse import coo_array
+
+from recommender import MODELS, InputError, create_model, load_model
 from tests.recommender.communities import community, dataset
 
+RATINGS, TRUST = community(3, members=20, films=12)
+MEMBERS, FILMS = np.divmod(np.arange(240), 12)
+SCALE = (0.5, 5)
 
-@pytest.fixture(params=MODELS)
-def model(request):
-    return create_model(request.param).fit(dataset(*community(3, members=20, films=12)))
+pytestmark = [pytest.mark.filterwarnings("error::RuntimeWarning"), pytest.mark.parametrize("name", MODELS)]
 
 
-def test_answers_lie_on_the_scale_and_follow_the_order_asked(model):
-    members, films = np.divmod(np.arange(240), 12)
-    forwards, backwards = model.predict(members, films), model.predict(members[::-1], films[::-1])
+@cache
+def fitted(name):
+    return create_model(name).fit(dataset(RATINGS, TRUST))
+
+
+def answers(model):
+    """Every part of the predictions that the model states."""
+    return np.array([part for part in model.predict(MEMBERS, FILMS) if part is not None])
+
+
+def sparse_matrix(rows):
+    sources, targets, values = zip(*rows, strict=True)
+    return coo_array((values, (sources, targets)))
+
+
+def test_answers_lie_on_the_scale_and_follow_the_order_asked(name):
+    forwards, backwards = fitted(name).predict(MEMBERS, FILMS), fitted(name).predict(MEMBERS[::-1], FILMS[::-1])
     np.testing.assert_allclose(forwards.ratings, backwards.ratings[::-1])
     assert 0.5 <= np.nanmin(forwards.ratings) < np.nanmax(forwards.ratings) <= 5
     assert not ((forwards.confidence < 0) | (forwards.confidence > 1)).any()
+    assert np.isnan(forwards.confidence[np.isnan(forwards.ratings)]).all()
 
 
-def test_unknown_ids_and_no_pairs_are_not_errors(model):
-    assert len(model.predict(["nobody", 0], [0, "nothing"]).ratings) == 2
-    assert len(model.predict([], []).ratings) == 0
+def test_an_answer_does_not_depend_on_what_else_is_asked(name):
+    alone = [fitted(name).predict([MEMBERS[n]] * 2, [FILMS[n]] * 2).ratings[1] for n in range(0, 240, 37)]
+    np.testing.assert_allclose(alone, answers(fitted(name))[0, ::37], atol=1e-5)
 
 
-def test_the_baseline_adds_damped_biases():
-    data = dataset([("a", "f", 5), ("a", "g", 3), ("b", "f", 3), ("b", "g", 1)])
-    exact = create_model("baseline", {"member_damping": "0", "film_damping": "0"}).fit(data)
-    assert exact.predict(["a", "b", "new", "new"], ["f", "g", "f", "new"]).ratings == pytest.approx([5, 1, 4, 3])
-    assert create_model("baseline").fit(data).predict(["a"], ["f"]).ratings == pytest.approx([3 + 2 / 6 + 2 / 7])
+def test_all_unknown_ids_are_treated_alike(name):
+    ratings = fitted(name).predict(["nobody", "else", 0, 0], [0, 0, "nothing", "else"]).ratings
+    np.testing.assert_array_equal(ratings[::2], ratings[1::2])
+    assert len(fitted(name).predict([], []).ratings) == 0
+
+
+@pytest.mark.parametrize("form", [list, np.array, pd.DataFrame, sparse_matrix])
+def test_any_kind_of_table_gives_the_same_model(name, form):
+    model = create_model(name).fit(form(RATINGS), form(TRUST), SCALE)
+    np.testing.assert_array_equal(answers(model), answers(fitted(name)))
+
+
+def test_a_refit_forgets_the_data_before(name):
+    model = create_model(name).fit(*community(4, members=9, films=15))
+    model.predict(MEMBERS, FILMS)
+    np.testing.assert_array_equal(answers(model.fit(RATINGS, TRUST, SCALE)), answers(fitted(name)))
+
+
+def test_the_data_is_left_as_it_was(name):
+    used, fresh = fitted(name).data, dataset(RATINGS, TRUST)
+    fitted(name).recommend()
+    for matrix, part in product(("ratings", "links", "trust", "unit_trust"), ("data", "indices")):
+        np.testing.assert_array_equal(*(getattr(getattr(data, matrix), part) for data in (used, fresh)))
+
+
+@pytest.mark.parametrize(("stretch", "shift"), [(20, 0), (2, -6), (1 / 64, 0)])
+def test_any_scale_gives_the_same_answers(name, stretch, shift):
+    ratings = [(member, film, stars * stretch + shift) for member, film, stars in RATINGS]
+    moved = answers(create_model(name).fit(ratings, TRUST, [end * stretch + shift for end in SCALE]))
+    expected = answers(fitted(name))
+    np.testing.assert_allclose((moved[0] - shift) / stretch, expected[0], atol=0.01)
+    np.testing.assert_allclose(moved[1], expected[1], atol=0.01)
 
 
 @pytest.mark.parametrize(
-    ("name", "parameters", "message"),
+    ("ratings", "trust"),
     [
-        ("oracle", {}, "Choose from: .*trustwalker"),
-        ("trustwalker", {"dept": "3"}, "Choose from: depth"),
-        ("trustwalker", {"depth": "far"}, "depth must be a whole number"),
-        ("trustwalker", {"depth": "-1"}, "depth must be from 0 to 100"),
-        ("trustwalker", {"sampled": "perhaps"}, "true or false"),
-        ("baseline", {"film_damping": "nan"}, "at least 0"),
+        pytest.param([], [], id="nothing"),
+        pytest.param([], TRUST, id="no ratings"),
+        pytest.param(RATINGS, [], id="no trust"),
+        pytest.param(RATINGS, [(a, b, -1) for a, b, _ in TRUST], id="only distrust"),
+        pytest.param([(0, 0, 0)], [(1, 0, 1)], id="one rating, of 0"),
+        pytest.param([(m, f, 3.3) for m, f, _ in RATINGS], TRUST, id="all ratings equal"),
+        pytest.param([row for row in RATINGS if row[0] % 2], TRUST, id="members with no ratings"),
     ],
 )
-def test_bad_choices_are_explained(name, parameters, message):
-    with pytest.raises(InputError, match=message):
-        create_model(name, parameters)
+def test_thin_data_is_no_error(name, ratings, trust):
+    model = create_model(name).fit(ratings, trust)
+    predicted, (low, high) = answers(model)[0], model.data.scale
+    assert not ((predicted < low) | (predicted > high)).any()
+    assert list(model.recommend()) == model.data.members.ids
 
 
-def test_the_last_of_repeated_rows_is_kept_and_self_links_are_dropped():
-    data = dataset([("a", "f", 1), ("a", "f", 4)], [("a", "a", 9), ("a", "b", 9), ("a", "b", -1)])
-    assert data.ratings.data.tolist() == [4]
-    assert (data.trust.nnz, data.distrust.nnz) == (0, 1)
+def test_a_film_may_have_a_number_and_no_ratings(name):
+    data = dataset(RATINGS, TRUST)
+    data.ratings.resize(20, 13)
+    data = type(data)(data.members, type(data.films)([*data.films.ids, "unseen"]), data.ratings, data.links, data.scale)
+    ratings = create_model(name).fit(data).predict([0, 0], ["unseen", "unknown"]).ratings
+    np.testing.assert_allclose(ratings[0], ratings[1], atol=0.01)
 
 
-def test_ratings_must_fit_a_stated_scale():
-    with pytest.raises(InputError, match="outside the scale"):
-        Dataset.from_rows(Rows.of([("a", "f", 7)]), scale=(1, 5))
+def test_picks_are_distinct_films_that_the_member_has_not_rated(name):
+    picks = fitted(name).recommend([*range(20), "nobody"], top=3)
+    for member, films in picks.items():
+        unrated = set(range(12)) - {film for rater, film, _ in RATINGS if rater == member}
+        assert len(set(films) & unrated) == len(films) == min(3, len(unrated))
+    assert len(picks) == 21
+
+
+def test_a_film_that_everyone_loves_is_picked_before_one_that_everyone_hates(name):
+    verdicts = {"hated": 1, "dull": 2, "fine": 4, "loved": 5}
+    ratings = [(m, film, stars) for m in range(1, 9) for film, stars in verdicts.items()]
+    model = create_model(name).fit([*ratings, (0, "dull", 2), (0, "fine", 4)], [(0, 1, 1), (1, 2, 1), (2, 0, 1)])
+    assert model.recommend([0]) == {0: ["loved", "hated"]}
+
+
+def test_misuse_is_explained(name, tmp_path):
+    unfitted = create_model(name)
+    for call in (lambda: unfitted.predict([0], [0]), unfitted.recommend, lambda: unfitted.save(tmp_path / "model")):
+        with pytest.raises(InputError, match="not been fitted"):
+            call()
+    with pytest.raises(InputError, match="2 members for 1 films"):
+        fitted(name).predict([0, 1], [0])
+    with pytest.raises(InputError, match="finite"):
+        unfitted.fit([(0, 0, np.nan)])
+
+
+@pytest.fixture
+def saved(name, tmp_path):
+    fitted(name).save(tmp_path / "model")
+    return tmp_path / "model"
+
+
+def test_a_saved_model_holds_plain_arrays_and_answers_as_before(name, saved):
+    with np.load(saved, allow_pickle=False) as arrays:
+        assert all(array.dtype.kind in "biuf" for array in arrays.values())
+    loaded = load_model(saved)
+    assert loaded == fitted(name)
+    np.testing.assert_array_equal(answers(loaded), answers(fitted(name)))
+    assert loaded.recommend() == fitted(name).recommend()
+
+
+def test_a_damaged_file_is_refused(name, saved):
+    whole = saved.read_bytes()
+    flipped = whole.replace(stars := fitted(name).data.ratings.data.tobytes(), stars[::-1])
+    for content in (b"", b"user,item", whole[: len(whole) // 2], flipped):
+        saved.write_bytes(content)
+        with pytest.raises(InputError, match="damaged"):
+            load_model(saved)
+
+
+def test_a_file_with_a_missing_part_or_from_a_newer_version_is_refused(name, saved):
+    with np.load(saved) as file:
+        arrays = dict(file)
+    newer = json.dumps(json.loads(arrays["header"].tobytes()) | {"format": 99}).encode()
+    for message, parts in [
+        ("damaged", dict(list(arrays.items())[:-1])),
+        ("damaged", arrays | {"ratings.data": np.array([{}])}),
+        ("newer", arrays | {"header": np.frombuffer(newer, np.uint8)}),
+    ]:
+        np.savez(saved.with_suffix(".npz"), **parts)
+        with pytest.raises(InputError, match=message):
+            load_model(saved.with_suffix(".npz"))

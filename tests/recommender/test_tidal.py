@@ -7,7 +7,7 @@ from hypothesis import given
 from recommender.models.tidaltrust import TidalTrust
 from recommender.tidal import infer_trust
 from tests.recommender import oracles
-from tests.recommender.communities import communities, dataset
+from tests.recommender.communities import communities, community, dataset
 
 EXAMPLE = [("S", "A", 9), ("S", "B", 8), ("S", "C", 9), ("A", "X", 8), ("B", "X", 10), ("C", "X", 6)]
 
@@ -50,5 +50,13 @@ def test_trust_agrees_with_the_definition(rows):
 @given(communities(members=14, linked=0.16, rated=0.2))
 def test_predictions_agree_with_the_definition(rows):
     pairs = list(product(range(4), range(5)))
+    predicted = TidalTrust().fit(dataset(*rows)).predict(*zip(*pairs, strict=True)).ratings
+    np.testing.assert_allclose(predicted, [oracles.tidal_prediction(*rows, *pair) for pair in pairs])
+
+
+@pytest.mark.parametrize("levels", [[1], [-1, 2, 5, 9]])
+def test_more_members_than_one_word_holds_agree_with_the_definition(levels):
+    rows = community(2, members=70, films=3, rated=0.1, linked=0.03, levels=levels)
+    pairs = [(member, member % 3) for member in range(70)]
     predicted = TidalTrust().fit(dataset(*rows)).predict(*zip(*pairs, strict=True)).ratings
     np.testing.assert_allclose(predicted, [oracles.tidal_prediction(*rows, *pair) for pair in pairs])

@@ -73,6 +73,53 @@ def test_any_scale_and_depth(rows, depth):
     np.testing.assert_allclose(predict(ratings, trust, pairs, (-2, 10), depth=depth), expected, atol=1e-9)
 
 
+@pytest.mark.parametrize(
+    ("parameters", "definition"),
+    [
+        ({"stopping": "never"}, {"pace": lambda step: 0}),
+        ({"stopping": "never", "depth": 1}, {"pace": lambda step: 0, "moves": 1}),
+        ({"stopping": "flat"}, {"pace": lambda step: 1}),
+        ({"pure": True}, {"damped": False}),
+        ({"pure": True, "stopping": "flat"}, {"damped": False, "pace": lambda step: 1}),
+    ],
+)
+@pytest.mark.parametrize("seed", range(4))
+def test_the_variants_agree_with_their_definitions(seed, parameters, definition):
+    rows, pairs = community(seed), list(product(range(6), range(5)))
+    expected = [oracles.trustwalker(*rows, *pair, 4.5, **definition) for pair in pairs]
+    np.testing.assert_allclose(predict(*rows, pairs, **parameters), expected, atol=1e-9)
+    np.testing.assert_allclose(
+        predict(*rows, pairs[:5], **parameters, sampled=True, walks=5000), expected[:5], atol=0.1
+    )
+
+
+def test_stopping_at_the_source_is_item_based_filtering():
+    ratings, trust = community(2, members=12, films=8)
+    pairs = sorted(set(product(range(12), range(8))) - {row[:2] for row in ratings})
+    expected = [oracles.item_prediction(ratings, *pair, damped=True) for pair in pairs]
+    np.testing.assert_allclose(predict(ratings, trust, pairs, stopping="source")[:, 0], expected)
+
+
+@pytest.mark.parametrize("single", [False, True])
+def test_the_table_holds_every_members_predictions(single, monkeypatch):
+    data = dataset(*community(5, members=30, films=300, rated=0.1, linked=0.1))
+    films = [*range(299, -1, -1), "nothing", 7]
+    expected = TrustWalker().fit(data).predict(*zip(*product(data.members.ids, films), strict=True))
+    if single:
+        monkeypatch.setattr("recommender.models.trustwalker.SINGLE_PRECISION_FROM", 0)
+    table = TrustWalker().fit(data).table(films)
+    assert table.ratings.dtype == (np.float32 if single else np.float64)
+    np.testing.assert_allclose(np.reshape(table[:2], (2, -1)), expected[:2], atol=1e-5 if single else 1e-9)
+
+
+@pytest.mark.parametrize("scatter_cost", [0, 10**6])
+def test_either_way_of_finding_stops_serves_a_few_members_of_a_sparse_network(scatter_cost, monkeypatch):
+    monkeypatch.setattr("recommender.walk.stops.SCATTER_COST", scatter_cost)
+    rows, pairs = community(6, members=40, films=9, linked=0.04, stars=[0, 1, 5]), list(product(range(4), range(9)))
+    expected = [oracles.trustwalker(*rows, *pair, 5) for pair in pairs]
+    np.testing.assert_allclose(predict(*rows, pairs, (0, 5)), expected, atol=1e-9)
+
+
 def test_many_blocks_give_the_answers_of_single_pairs():
     ratings, trust = community(1, members=40, films=600, rated=0.1, linked=0.05)
     model = TrustWalker().fit(dataset(ratings, trust))
