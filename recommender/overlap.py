@@ -40,8 +40,11 @@ class Overlap:
 
     def cosine(self) -> Floats:
         """Σ xy / sqrt(Σ x² · Σ y²), or 0 if the divisor is 0. On deviations, it is Pearson's correlation."""
-        cosine = ratio(self.sum(self.mine * self.theirs), np.sqrt(self.sum(self.mine**2) * self.sum(self.theirs**2)))
-        return cosine * (np.abs(cosine) > NOISE)
+        products, cosine = self.sum(self.mine * self.theirs), np.zeros(self.shape)
+        at = np.flatnonzero(products != 0)
+        found = products.take(at) / np.sqrt(self.sum(self.mine**2).take(at) * self.sum(self.theirs**2).take(at))
+        cosine.put(at, found * (np.abs(found) > NOISE))
+        return cosine
 
     def largest_gap(self) -> Floats:
         """max |x - y|, or NaN for a pair that shares nothing."""

@@ -12,6 +12,8 @@ from recommender.arrays import Floats, Ints, Sparse, batches, row_dots, row_numb
 from recommender.work import in_parallel, progress
 
 BLOCK_RATINGS = 150_000
+MEAN_MEMORY, SQUARE_MEMORY = 0.8, 0.99
+"""Adam's β1 and β2."""
 SPREAD = 0.1
 """The standard deviation of the factors at the start."""
 MEMBER_BIAS, FILM_BIAS, FACTORS = 0, 1, slice(2, None)
@@ -34,6 +36,7 @@ class Side:
     """The members' vectors or the films', moved by Adam (Kingma and Ba 2015) while the other side stays still.
 
     Its loss is ½ Σ (r - U_u·V_i)² + ½ Σ `decay` · U², where `decay` has a value for each column.
+    Only the columns in which `free` is 1 move.
     """
 
     def __init__(self, ratings: Sparse, vectors: Floats, decay: Floats, free: Floats) -> None:
@@ -51,9 +54,9 @@ class Side:
         return gradient
 
     def step(self, gradient: Floats, number: int, rate: float) -> None:
-        self._mean += 0.2 * (gradient - self._mean)
-        self._square += 0.01 * (gradient**2 - self._square)
-        unbiased = (1 - 0.99**number) ** 0.5 / (1 - 0.8**number)
+        self._mean += (1 - MEAN_MEMORY) * (gradient - self._mean)
+        self._square += (1 - SQUARE_MEMORY) * (gradient**2 - self._square)
+        unbiased = (1 - SQUARE_MEMORY**number) ** 0.5 / (1 - MEAN_MEMORY**number)
         self.vectors -= rate * unbiased * self._mean / (np.sqrt(self._square) + 1e-6)
 
     def _fit_gradient(self, rows: Ints, ratings: Sparse, other: Floats) -> Floats:

@@ -28,7 +28,7 @@ class MatrixFactorization(Model[Factors]):
     learns = Factors
 
     factors: int = parameter(10, 1, 1000)
-    regularization: float = parameter(14.0)
+    regularization: float = parameter(15.0)
     biases: bool = True
     """If false, a rating is U_u·V_i alone, as in the papers."""
     member_damping: float = parameter(MEMBER_DAMPING)
@@ -57,7 +57,7 @@ class SocialFactorization(MatrixFactorization):
     shapes: ClassVar[slice] = slice(None)
     """The part of a member's vector that the penalty acts on."""
 
-    social: float = parameter(1.0, 0, 1e6)
+    social: float = parameter(2.0, 0, 1e6)
 
     def _learn(self, data: Dataset) -> Factors:
         start, draws = np.random.default_rng(self.seed), np.random.default_rng([self.seed, 1])
@@ -111,6 +111,8 @@ class SoRegIndividual(SocialRegularization):
     """Pulls each member towards each friend."""
 
     name = "soreg-individual"
+
+    social: float = parameter(0.3, 0, 1e6)
 
     def _penalty(self, data: Dataset, random: np.random.Generator) -> Penalty:
         return Pull(self._likeness(data))

@@ -46,7 +46,7 @@ class Neighbours(Model[Nothing]):
 
 @dataclass(kw_only=True)
 class MemberNeighbours(Neighbours):
-    """mean(u) + Σ_v w(u,v) · (r(v,i) - mean(v)) / Σ_v w(u,v), over the film's raters v (Resnick et al. 1994)."""
+    """mean(u) + Σ_v w(u,v) · (r(v,i) - mean(v)) / Σ_v w(u,v), over the film's raters v."""
 
     centred: bool = True
     """If false, the weighted mean of the raw ratings."""

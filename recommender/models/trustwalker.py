@@ -8,15 +8,15 @@ from recommender.models.base import Model, Nothing, Predictions
 from recommender.models.parameters import choice, parameter
 from recommender.pairs import Block, for_blocks, width_for
 from recommender.similarity import FilmSimilarity
-from recommender.walk.exact import MOVES, Outcome, PullBack, moves_along, push_forward
+from recommender.walk.exact import MOVES, Outcome, PullBack, moves_along, pieces, push_forward
 from recommender.walk.sampler import sample_walks
-from recommender.walk.stops import CACHE_CELLS, StopFinder, Stops, flat, rising
+from recommender.walk.stops import StopFinder, Stops, flat, rising
 from recommender.work import CORES, in_parallel
 
 PULL_FROM = 1.5
 """Pulling back serves every member for the price of pushing this many walks forward."""
 SINGLE_PRECISION_FROM = 100_000
-"""Links. On a network this large, five decimal places in half the time are the better bargain."""
+"""Links. On a network this large, speed is worth more than a fifth decimal place."""
 
 
 @dataclass(kw_only=True)
@@ -48,7 +48,7 @@ class TrustWalker(Model[Nothing]):
             for block in share:  # in one loop, so that the allocator reuses memory and does not hand it back
                 stops = self._stops(numbers[block])
                 outcome = self._for_everyone(stops)
-                for rows in blocks(len(data.members), CACHE_CELLS // 3 // self._width):
+                for rows in pieces(outcome.first):
                     piece = Outcome(*(moment[rows] for moment in outcome))
                     tables[0, block, rows], tables[1, block, rows] = map(np.transpose, piece.summary(data.scale))
 

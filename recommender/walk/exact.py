@@ -7,11 +7,13 @@ import numpy as np
 
 from recommender.arrays import Flags, Floats, Ints, Sparse, blocks, ratio, row_numbers, row_sizes, with_values
 from recommender.data import Scale
-from recommender.walk.stops import CACHE_CELLS, Pace, Stops, rising
+from recommender.walk.stops import Pace, Stops, rising
 
 MOVES = 6
 LEAST_RETURNING = 1e-4
 MOST_LINKS = 0.7
+"""The share of all links beyond which picking out the needed ones costs more than it saves."""
+PIECE_CELLS = 50_000
 
 
 class Outcome(NamedTuple):
@@ -24,7 +26,7 @@ class Outcome(NamedTuple):
     @classmethod
     def of(cls, ends: Floats, stops: Stops) -> Self:
         sums = np.zeros((3, ends.shape[1]))
-        for rows in _pieces(ends):
+        for rows in pieces(ends):
             piece = ends[rows].astype(np.float64, copy=False)
             sums[0] += piece.sum(axis=0)
             sums[1:] += [np.einsum("ij,ij->j", piece, moment[rows]) for moment in (stops.mean, stops.square)]
@@ -97,7 +99,7 @@ def _ahead(links: Sparse, members: Ints | None) -> tuple[Ints | slice, Sparse, I
 
 def _stop_or_carry(carried: Floats, ceiling: float, likeness: Floats, payoff: Floats) -> None:
     """carried · (ceiling - likeness) + payoff, in place, and in pieces that fit the cache."""
-    for rows in _pieces(carried):
+    for rows in pieces(carried):
         piece = carried[rows]
         piece *= ceiling - likeness[rows]
         piece += payoff[rows]
@@ -125,7 +127,7 @@ def push_forward(
     for step in range(1, moves + 2):
         rows, links, members = _ahead(trust, members)
         here = here[rows]
-        for piece in _pieces(here):
+        for piece in pieces(here):
             at = piece if isinstance(rows, slice) else rows[piece]
             stopping = stops.chance(pace(step), at)
             stopping *= here[piece]
@@ -138,6 +140,6 @@ def push_forward(
     return ends
 
 
-def _pieces(table: Floats) -> Iterator[slice]:
+def pieces(table: Floats) -> Iterator[slice]:
     """Runs of rows, of which a few fit the cache together."""
-    return blocks(len(table), CACHE_CELLS // 3 // max(1, table.shape[1]))
+    return blocks(len(table), PIECE_CELLS // max(1, table.shape[1]))

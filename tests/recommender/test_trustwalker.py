@@ -114,7 +114,7 @@ def test_the_table_holds_every_members_predictions(single, monkeypatch):
 
 @pytest.mark.parametrize("scatter_cost", [0, 10**6])
 def test_either_way_of_finding_stops_serves_a_few_members_of_a_sparse_network(scatter_cost, monkeypatch):
-    monkeypatch.setattr("recommender.walk.stops.SCATTER_COST", scatter_cost)
+    monkeypatch.setattr("recommender.walk.alike.SCATTER_COST", scatter_cost)
     rows, pairs = community(6, members=40, films=9, linked=0.04, stars=[0, 1, 5]), list(product(range(4), range(9)))
     expected = [oracles.trustwalker(*rows, *pair, 5) for pair in pairs]
     np.testing.assert_allclose(predict(*rows, pairs, (0, 5)), expected, atol=1e-9)
