@@ -5,6 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -117,6 +118,17 @@ def test_the_page_comes_as_well_as_the_tables(tmp_path):
 def test_wrong_options_are_refused_before_the_ratings_are_read(options, message):
     with pytest.raises(CommandError, match=message):
         filmtrust(f"evaluate --ratings missing {options}")
+
+
+def test_explain_adds_a_range_and_parts_that_add_up():
+    line = "predict --ratings ratings.csv --trust trust.csv --pairs pairs.csv --model blend"
+    plain, explained = (pd.read_csv(io.StringIO(filmtrust(line + option))) for option in ("", " --explain"))
+    parts = ["everyone", "how_i_rate", "friends", "further", "films_i_rated"]
+    assert list(explained) == [*plain, "low", "high", *parts]
+    pd.testing.assert_frame_equal(explained[list(plain)], plain, atol=1e-5)
+    assert list(explained[parts].sum(axis=1)) == pytest.approx(list(plain.prediction), abs=1e-4)
+    assert plain.prediction.between(explained.low, explained.high).all()
+    assert explained.friends.any()
 
 
 def test_the_manuals_commands_run():
