@@ -1,12 +1,11 @@
-"""The public data sets, and the folds that figures are measured on."""
+"""The public data sets."""
 
 import argparse
-from hashlib import sha256
 from pathlib import Path
 
-import numpy as np
-
-from recommender import Dataset, Rows
+from recommender import Dataset
+from recommender.evaluation import KFold
+from recommender.evaluation.ratings import Ratings
 from recommender.files import read_ratings, read_trust
 
 FILES = {
@@ -36,13 +35,14 @@ def whole(folder, name):
     return Dataset.from_rows(read_ratings(ratings), read_trust(trust))
 
 
-def split(folder, name, fold):
-    """Training ratings, test ratings and trust. Of repeated ratings, the last is kept."""
-    ratings_path, trust_path = paths(folder, name)
-    latest = {(user, item): stars for user, item, stars in zip(*read_ratings(ratings_path), strict=True)}
-    digests = (sha256(f"public:{user}:{item}".encode()).digest()[:8] for user, item in latest)
-    tested = np.array([int.from_bytes(digest) % 5 == fold for digest in digests])
-    users, items = np.array(list(latest), object).T
-    stars = np.array(list(latest.values()))
-    train, test = (Rows(users[part].tolist(), items[part].tolist(), stars[part]) for part in (~tested, tested))
-    return train, test, read_trust(trust_path)
+def split(folder, name, fold=0):
+    """Training ratings, test ratings and trust."""
+    ratings, trust = paths(folder, name)
+    [(train, test)] = KFold(only=[fold]).splits(Ratings.of(read_ratings(ratings)))
+    return train.rows(), test.rows(), read_trust(trust)
+
+
+def print_table(header, rows):
+    for cells in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(map(str, cells))} |", flush=True)
+    print()

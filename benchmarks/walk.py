@@ -12,9 +12,9 @@ from functools import partial
 import numpy as np
 
 from benchmarks.data import parser, whole
-from recommender.arrays import blocks
+from recommender.arrays import blocks, row_shares
 from recommender.models.trustwalker import TrustWalker
-from recommender.walk.exact import MOVES, moves_along
+from recommender.walk.exact import MOVES
 from recommender.work import CORES, in_parallel
 
 FILMS = 1000
@@ -46,7 +46,7 @@ def measure(data, rounds):
         "most rated": ids[np.argsort(-np.bincount(data.ratings.indices), kind="stable")[:FILMS]],
     }
     precision = model.table(ids[:1]).ratings.dtype
-    onward = moves_along(data.trust).astype(precision)
+    onward = row_shares(data.trust).astype(precision)
     runs = {name: partial(model.table, films.tolist()) for name, films in samples.items()}
     runs |= {width: partial(bare, onward, random.random((len(data.members), width), precision)) for width in WIDTHS}
     times = np.min([[timed(run) for run in runs.values()] for _ in range(rounds)], axis=0)

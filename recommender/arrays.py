@@ -66,6 +66,13 @@ def rows_or_empty(matrix: Sparse, rows: Ints) -> Sparse:
     return _from_sorted(np.bincount(known[at], minlength=len(rows)), columns, values, (len(rows), matrix.shape[1]))
 
 
+def columns_of(matrix: Sparse, columns: Ints) -> Sparse:
+    """Some distinct columns. One that the matrix lacks is empty."""
+    width = max(matrix.shape[1], int(columns.max(initial=0)) + 1)
+    wide: Any = csr_array((matrix.data, matrix.indices, matrix.indptr), (matrix.shape[0], width))
+    return wide[:, columns]
+
+
 def entries_of(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints, Floats]:
     """The entries of some rows, as (position in `rows`, column, value)."""
     starts = matrix.indptr[rows]
@@ -109,6 +116,29 @@ def groups(keys: Ints) -> Iterator[tuple[int, Ints]]:
 def pattern(matrix: Sparse) -> Sparse:
     """1 for each stored entry."""
     return with_values(matrix, np.ones(matrix.nnz, np.float32))
+
+
+def padded(matrix: Sparse) -> Sparse:
+    """With an empty last row and column, which the number -1 then finds."""
+    rows, columns = matrix.shape
+    return csr_array(
+        (matrix.data, matrix.indices, np.append(matrix.indptr, matrix.indptr[-1])), (rows + 1, columns + 1)
+    )
+
+
+def without(matrix: Sparse, others: Sparse) -> Sparse:
+    """The non-zero entries at which `others` stores nothing."""
+    return csr_array(matrix - matrix.multiply(pattern(others)))
+
+
+def values_at(matrix: Sparse, places: Sparse) -> Floats:
+    """The non-negative `matrix`'s value at each entry of `places`, whose columns are sorted."""
+    return (pattern(places) + matrix.multiply(pattern(places))).sorted_indices().data - 1
+
+
+def row_shares(weights: Sparse) -> Sparse:
+    """Each row scaled to sum to 1."""
+    return with_values(weights, ratio(weights.data, weights.sum(axis=1)[row_numbers(weights)]))
 
 
 def greatest(matrix: Sparse, keep: int) -> Sparse:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from recommender.arrays import Floats, Ints, Sparse, only, ratio, row_numbers, with_values
+from recommender.arrays import Floats, Ints, Sparse, only, row_numbers, row_shares, with_values
 
 DAMPING = 0.85
 ROUNDS = 200
@@ -16,7 +16,7 @@ def reputation(links: Sparse, seeds: Ints) -> Floats:
     Then each member takes away their own rank, shared equally among those they distrust. That happens once,
     so distrust travels no further. Whoever cannot be reached from a seed has no rank, and so no say.
     """
-    onward = _shares(only(links, links.data > 0)).T.tocsr()
+    onward = row_shares(only(links, links.data > 0).astype(np.float64)).T.tocsr()
     restart = np.zeros(links.shape[0])
     restart[seeds] = 1 / max(1, len(np.unique(seeds)))
     rank = restart
@@ -26,7 +26,7 @@ def reputation(links: Sparse, seeds: Ints) -> Floats:
         if np.abs(rank - before).sum() < SETTLED:
             break
     distrust = only(links, links.data < 0)
-    return rank - _shares(with_values(distrust, np.ones(distrust.nnz))).T @ rank
+    return rank - row_shares(with_values(distrust, np.ones(distrust.nnz))).T @ rank
 
 
 def core_members(trust: Sparse, ratings: Sparse) -> Ints:
@@ -40,8 +40,3 @@ def core_members(trust: Sparse, ratings: Sparse) -> Ints:
     films = np.bincount(rated // max(1, ratings.shape[1]), minlength=len(sizes))
     best = np.lexsort((sizes, films, sizes > 1))[-1]
     return np.flatnonzero((group == best) & (sizes[best] > 1))
-
-
-def _shares(weights: Sparse) -> Sparse:
-    """Each row scaled to sum to 1."""
-    return with_values(weights, ratio(weights.data.astype(np.float64), weights.sum(axis=1)[row_numbers(weights)]))

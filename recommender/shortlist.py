@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recommender.arrays import Ints, Sparse, blocks, greatest, only, pattern, rows_or_empty, sparse
+from recommender.arrays import Ints, Sparse, blocks, greatest, pattern, rows_or_empty, sparse, without
 from recommender.data import Dataset
 
 RANK_ALL_UP_TO = 20_000_000
@@ -15,6 +15,7 @@ class Shortlist:
     """Every film that the member has not rated. On large data, those that their friends and everyone rate most."""
 
     def __init__(self, data: Dataset, top: int) -> None:
+        self.top = top
         self._rated, self._friends = pattern(data.ratings), pattern(data.trust)
         self.raters = np.bincount(data.ratings.indices, minlength=len(data.films))
         self._popular = np.argsort(-self.raters, kind="stable")[: np.count_nonzero(self.raters)]
@@ -22,7 +23,7 @@ class Shortlist:
         self.length = len(self._popular) if is_small else max(LENGTH, top)
 
     def blocks(self, members: int) -> list[slice]:
-        return list(blocks(members, BLOCK_PAIRS // self.length))
+        return list(blocks(members, BLOCK_PAIRS // max(1, self.length)))
 
     def of(self, members: Ints) -> Sparse:
         """`members` × films, with an entry for each candidate. An unknown member is -1."""
@@ -31,6 +32,5 @@ class Shortlist:
         rows = np.repeat(np.arange(len(members)), enough)
         ranks = np.arange(len(rows)) - np.repeat(np.cumsum(enough) - enough, enough)
         popular = sparse(rows, self._popular[ranks], np.ones(len(rows), np.float32), rated.shape)
-        candidates = pattern(popular + greatest(rows_or_empty(self._friends, members) @ self._rated, self.length))
-        unrated = (candidates - rated).tocsr()
-        return only(unrated, unrated.data > 0)
+        of_friends = greatest(without(rows_or_empty(self._friends, members) @ self._rated, rated), self.length)
+        return without(popular + of_friends, rated)

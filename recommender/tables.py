@@ -35,7 +35,7 @@ def _frame_columns(frame: Any, layout: Layout) -> list[list[Any]]:
     """By name where the id columns have usual names, else by position."""
     names = list(frame.columns)
     found = layout.find(map(str, names))
-    chosen = range(3) if None in found[:2] else layout.complete(found, len(names))
+    chosen = range(3) if None in found[:2] else layout.complete(found, len(names), map(str, names))
     return [frame[names[n]].to_list() for n in chosen if n < len(names)]
 
 

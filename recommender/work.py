@@ -1,12 +1,14 @@
 """Runs blocks of work on every core, with a progress bar on a terminal."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from threading import local
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+import numpy  # noqa: F401  (loads the BLAS for the controller to find)
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 Task = TypeVar("Task")
@@ -14,6 +16,14 @@ Result = TypeVar("Result")
 
 CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 _thread = local()
+_blas = ThreadpoolController()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """On small matrices, more threads gain nothing, and on a busy machine they make the work ten times slower."""
+    with _blas.limit(limits=1):
+        yield
 
 
 def progress(steps: Iterable[Task], label: str, total: int | None = None) -> Iterable[Task]:
@@ -27,7 +37,7 @@ def in_parallel(work: Callable[[Task], Result], tasks: Iterable[Task], label: st
     if len(tasks) < 2 or vars(_thread):
         return [work(task) for task in tasks]
     pool = ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_thread, "is_worker", True))
-    with threadpool_limits(1):
+    with one_blas_thread():
         try:
             return list(progress(pool.map(work, tasks), label, len(tasks)))
         finally:

@@ -26,6 +26,7 @@ class Member(AbstractUser, Sourced):
     search_key = models.TextField(blank=True, editable=False)
     bio = models.TextField("about me", max_length=500, blank=True)
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.MEMBERS, db_index=True)
+    network_only = models.BooleanField(default=False)
     in_anonymised_research = models.BooleanField(default=False)
     in_pseudonymised_research = models.BooleanField(default=False)
     has_unseen_access = models.BooleanField(default=False, editable=False)

@@ -23,6 +23,13 @@ def update_profile(member: Member, *, display_name: str, bio: str, visibility: s
     member.refresh_from_db()
 
 
+@transaction.atomic
+def base_picks_on_network(member: Member, alone: bool) -> None:
+    if Member.objects.filter(pk=member.pk).exclude(network_only=alone).update(network_only=alone):
+        announce_change(member.pk, shared=False)
+    member.network_only = alone
+
+
 def invite(inviter: Member, *, note: str = "", follow_invitee: bool = True) -> Invitation:
     if open_invitations().filter(inviter=inviter).count() >= MOST_OPEN_INVITATIONS:
         raise RefusedError(f"You have {MOST_OPEN_INVITATIONS} open invitations, which is the limit. Withdraw one.")

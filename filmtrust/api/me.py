@@ -3,7 +3,7 @@ from rest_framework.response import Response
 
 from filmtrust.api.base import MemberView
 
-FIELDS = ("username", "display_name", "bio", "visibility")
+FIELDS = ("username", "display_name", "bio", "visibility", "network_only")
 
 
 class Me(MemberView):

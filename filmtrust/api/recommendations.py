@@ -47,6 +47,9 @@ def _json(prediction: Prediction) -> dict[str, Any]:
     return {
         "film": film_json(prediction.film),
         "predicted": prediction.stars,
+        "range": prediction.range,
+        "parts": prediction.parts or None,
+        "network": prediction.network_stars,
         "confidence": prediction.confidence,
         "sureness": prediction.sureness.label.lower(),
         "raters": prediction.raters,

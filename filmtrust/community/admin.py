@@ -6,7 +6,8 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from filmtrust.accounts.models import Member
@@ -14,6 +15,8 @@ from filmtrust.accounts.services import issue_reset_link
 from filmtrust.community import membership
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.links import full_url
+from filmtrust.core.models import Site
+from filmtrust.recommendations.services import request_build
 
 
 @admin.register(Member)
@@ -72,3 +75,21 @@ class MemberAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 service(member)
             except RefusedError as error:
                 self.message_user(request, str(error), messages.ERROR)
+
+
+@admin.register(Site)
+class SiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    radio_fields = {"prediction_model": admin.VERTICAL}
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect("admin:core_site_change", Site.current().pk)
+
+    def save_model(self, request: HttpRequest, obj: Site, form: Any, change: bool) -> None:
+        obj.save()
+        request_build()
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

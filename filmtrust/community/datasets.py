@@ -109,7 +109,7 @@ def _member_ids(data: Dataset, source: Source) -> Ints:
         "source_id": source.pk,
     }
     defaults |= dict.fromkeys(["email", "display_name", "search_key", "bio"], "")
-    defaults |= dict.fromkeys(["is_staff", "is_superuser", "has_unseen_access"], False)
+    defaults |= dict.fromkeys(["is_staff", "is_superuser", "has_unseen_access", "network_only"], False)
     defaults |= dict.fromkeys(["is_active", "in_anonymised_research", "in_pseudonymised_research"], True)
     insert_rows(Member, ["username"], zip(usernames), common=defaults)
     ids = dict(Member.objects.filter(source=source).values_list("username", "pk"))

@@ -8,6 +8,12 @@ def new_secret() -> str:
     return secrets.token_urlsafe(24)
 
 
+class PredictionModel(models.TextChoices):
+    BLEND = "blend", "The blend: the most accurate, and the best defended against fake accounts"
+    TRUSTWALKER = "trustwalker", "TrustWalker: a walk over each member's network"
+    BASELINE = "baseline", "Averages: how each film is rated, and how each member rates"
+
+
 class Site(models.Model):
     """The single row of settings that admins change while the site runs."""
 
@@ -15,6 +21,12 @@ class Site(models.Model):
         default=False, help_text="Anyone may browse films and public profiles without signing in."
     )
     open_to_join = models.BooleanField(default=False, help_text="Anyone may sign up without an invitation.")
+    prediction_model = models.CharField(
+        max_length=20,
+        choices=PredictionModel,
+        default=PredictionModel.BLEND,
+        help_text="What predictions and picks go by, except for members who choose their network alone.",
+    )
     blur_secret = models.CharField(max_length=64, default=new_secret, editable=False)
     setup_token = models.CharField(max_length=64, default=new_secret, editable=False)
 

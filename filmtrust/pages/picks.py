@@ -2,9 +2,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from filmtrust.accounts.models import Member
+from filmtrust.accounts.services import base_picks_on_network
 from filmtrust.community.simulation import has_simulation
 from filmtrust.core.paging import Page
-from filmtrust.pages.base import MemberRequest, Request, open_to_visitors, page_number, render_page, version_of
+from filmtrust.pages.base import MemberRequest, Request, action, open_to_visitors, page_number, render_page, version_of
 from filmtrust.pages.cards import Card
 from filmtrust.ratings.selectors import own_stars
 from filmtrust.recommendations import selectors
@@ -31,6 +32,12 @@ def picks(request: Request) -> HttpResponse:
             "has_simulation": has_simulation(),
         }
     return render_page(request, "recommendations/picks.html", "picks", context)
+
+
+@action
+def basis(request: MemberRequest) -> HttpResponse:
+    base_picks_on_network(request.user, alone=request.POST.get("basis") == "network")
+    return redirect("picks")
 
 
 def welcome(request: MemberRequest) -> HttpResponse:

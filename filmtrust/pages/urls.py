@@ -4,6 +4,7 @@ from filmtrust.pages import films, health, invitations, joining, passwords, peop
 
 urlpatterns = [
     path("", picks.picks, name="picks"),
+    path("picks/basis/", picks.basis, name="picks_basis"),
     path("welcome/", picks.welcome, name="welcome"),
     path("films/", films.films, name="films"),
     path("films/suggestions/", films.suggestions, name="film_suggestions"),

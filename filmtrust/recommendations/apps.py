@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from threadpoolctl import threadpool_limits
 
 
 class RecommendationsConfig(AppConfig):
@@ -9,6 +10,7 @@ class RecommendationsConfig(AppConfig):
         from filmtrust.jobs.runner import handle
         from filmtrust.recommendations import build, refresh, spread
 
+        threadpool_limits(1)  # the matrices are small, and other processes have the other cores
         handle(Kind.SPREAD, spread.spread)
         handle(Kind.REFRESH, refresh.refresh)
         handle(Kind.BUILD, build.build)

@@ -1,4 +1,4 @@
-"""The site-wide build: similarities, biases and the blurred network, published whole."""
+"""The site-wide build: the blend, similarities and the blurred network, published whole."""
 
 from datetime import timedelta
 from functools import partial
@@ -8,13 +8,14 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.models import Site
 from filmtrust.jobs.models import Job, Kind, Priority
 from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
 from filmtrust.ratings.models import Rating
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.models import Build, Change, Outlook
-from filmtrust.trust.selectors import shared_links
+from filmtrust.trust.selectors import shared_links, unlevelled_links
 from recommender.serving.snapshot import Snapshot
 
 ACTIVE_WITHIN = timedelta(days=90)
@@ -23,9 +24,8 @@ ACTIVE_WITHIN = timedelta(days=90)
 def build(_: int) -> Save:
     # Read before the data: a change that comes later gets a new mark, which outlives this build.
     absorbed = list(Change.objects.values_list("pk", flat=True))
-    ratings = snapshots.entries(Rating.objects.pooled().values_list("member", "film", "stars"))
     record = Build(member_count=Member.objects.count())
-    snapshots.save(Snapshot.build(ratings, snapshots.entries(shared_links()), snapshots.SCALE), record.folder)
+    snapshots.save(_snapshot(), record.folder)
 
     def publish() -> None:
         record.save()
@@ -38,6 +38,19 @@ def build(_: int) -> Save:
         enqueue(Kind.TIDY, priority=Priority.LAST)
 
     return publish
+
+
+def _snapshot() -> Snapshot:
+    # On a closed site, every account was invited or loaded.
+    unchecked = Member.objects.filter(source=None) if Site.current().open_to_join else Member.objects.none()
+    return Snapshot.build(
+        snapshots.entries(Rating.objects.pooled().values_list("member", "film", "stars")),
+        snapshots.entries(shared_links()),
+        snapshots.SCALE,
+        evidence=snapshots.entries(unlevelled_links().values_list("truster", "trusted", "shared_level")),
+        admins=snapshots.ids(Member.objects.filter(is_superuser=True, is_active=True)),
+        unchecked=snapshots.ids(unchecked),
+    )
 
 
 def tidy(_: int) -> Save:

@@ -4,7 +4,7 @@ Friends and films are looked up as a page is read, so what has been deleted or h
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from math import isnan
@@ -21,6 +21,7 @@ from filmtrust.trust.levels import DISTRUST
 from filmtrust.trust.selectors import own_levels
 from recommender.serving.forecast import PARTS, Forecasts
 from recommender.serving.picks import evidence
+from recommender.serving.walker import ENDINGS
 
 
 class Sureness(IntEnum):
@@ -34,8 +35,8 @@ class Sureness(IntEnum):
 
 
 @dataclass(frozen=True)
-class Part:
-    """One of the places where the answer came from."""
+class Source:
+    """One of the places where the network's answer came from."""
 
     kind: str
     share: float
@@ -47,14 +48,22 @@ class Prediction:
     film: Film
     stars: float
     confidence: float | None
-    """How far the ratings behind it agree, from 0 to 1. None where it is the baseline."""
+    """From 0 to 1, and higher the narrower the spread of likely ratings. None where it is the baseline."""
     sureness: Sureness
-    """Agreement and the amount of evidence, together."""
+    """Confidence and the amount of evidence, together."""
     raters: int
     """How many people in the member's network rated the film."""
     reasons: list[Reason]
-    parts: list[Part]
     own_stars: float | None
+    range: tuple[float, float] | None
+    """It holds four ratings in five. This and the parts are the blend's alone."""
+    parts: dict[str, float]
+    """They add up to `stars`."""
+    network_stars: float | None
+    """TrustWalker's prediction, where a walk returns."""
+    network_sources: list[Source]
+    is_network: bool
+    """Whether `stars` is that prediction."""
 
 
 def rounded(stars: Any) -> float:
@@ -63,37 +72,55 @@ def rounded(stars: Any) -> float:
 
 def describe(member: Member, forecasts: Forecasts) -> list[Prediction]:
     """Predictions in the order of the forecasts, leaving out films that are gone."""
-    film_ids = forecasts["film"].tolist()
+    film_ids, walks = forecasts["film"].tolist(), forecasts["walk"]
     mentioned = np.union1d(forecasts["film"], forecasts["resembles"]).tolist()
     films, mine = listed_films().in_bulk(mentioned), own_stars(member, mentioned)
     friends = _friends_opinions(member, film_ids)
-    known = evidence(forecasts["friends"]["people"], forecasts["further"]["people"], forecasts["raters"])
+    known = evidence(walks["friends"]["people"], walks["further"]["people"], forecasts["raters"])
     predictions = []
-    for forecast, film, amount in zip(forecasts, film_ids, known.tolist(), strict=True):
+    for forecast, walk, film, amount in zip(forecasts, walks, film_ids, known.tolist(), strict=True):
         if film not in films:
             continue
         resembled = [
             Opinion(films[pk], mine[pk]) for pk in forecast["resembles"].tolist() if pk in mine and pk in films
         ]
-        confidence = None if isnan(forecast["confidence"]) else rounded(forecast["confidence"])
-        parts = [Part(kind, rounded(forecast[kind]["share"]), rounded(forecast[kind]["stars"])) for kind in PARTS]
+        confidence, is_blend = _optional(forecast["confidence"]), not isnan(forecast["low"])
+        sources = [Source(kind, rounded(walk[kind]["share"]), rounded(walk[kind]["stars"])) for kind in ENDINGS]
         predictions.append(
             Prediction(
                 film=films[film],
                 stars=rounded(forecast["stars"]),
                 confidence=confidence,
                 sureness=_sureness(confidence, amount),
-                raters=int(forecast["friends"]["people"] + forecast["further"]["people"]),
+                raters=int(walk["friends"]["people"] + walk["further"]["people"]),
                 reasons=explain(forecast, friends[film], resembled),
-                parts=[part for part in parts if part.share],
                 own_stars=mine.get(film),
+                range=(rounded(forecast["low"]), rounded(forecast["high"])) if is_blend else None,
+                parts=rounded_parts({name: forecast[name] for name in PARTS}, forecast["stars"]) if is_blend else {},
+                network_stars=_optional(walk["stars"]),
+                network_sources=[source for source in sources if source.share],
+                is_network=bool(forecast["is_walk"]),
             )
         )
     return predictions
 
 
+def rounded_parts(parts: Mapping[str, float], total: float, digits: int = 2) -> dict[str, float]:
+    """Rounds each part up or down, so that they add up to the rounded total."""
+    exact = {name: float(part) * 10**digits for name, part in parts.items()}
+    units = {name: round(part) for name, part in exact.items()}
+    while missing := round(round(float(total), digits) * 10**digits) - sum(units.values()):
+        step = 1 if missing > 0 else -1
+        units[max(exact, key=lambda name: step * (exact[name] - units[name]))] += step
+    return {name: count / 10**digits for name, count in units.items()}
+
+
+def _optional(number: Any) -> float | None:
+    return None if isnan(number) else rounded(number)
+
+
 def _sureness(confidence: float | None, known: float) -> Sureness:
-    if confidence is None or confidence < 0.6 or known < 2:
+    if confidence is None or confidence < 0.7 or known < 2:
         return Sureness.A_GUESS
     return Sureness.CONFIDENT if confidence >= 0.85 and known >= 5 else Sureness.FAIRLY_SURE
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import isnan
 from typing import Any, NamedTuple
 
 from filmtrust.accounts.models import Member
@@ -31,18 +32,23 @@ class Reason:
 
 def explain(forecast: Any, friends: Sequence[Opinion], resembled: Sequence[Opinion]) -> list[Reason]:
     """`friends` runs from the most trusted, and `resembled` from the most alike."""
+    walk, raters, average = forecast["walk"], int(forecast["raters"]), float(forecast["average"])
+    if isnan(forecast["confidence"]):
+        return [Reason("everyone", [_baseline(raters, average, is_last_resort=isnan(walk["stars"]))])]
     reasons = []
     if friends:
         reasons.append(Reason("friends", list(_friends(friends))))
-    if people := int(forecast["further"]["people"]):
-        who = "One person in your wider network gave it" if people == 1 else f"{people} in your wider network average"
-        reasons.append(Reason("further", [f"{who} {_stars(forecast['further']['stars'])}."]))
+    if people := int(walk["further"]["people"]):
+        verb = "gave it" if people == 1 else "average"
+        words = f"{_people(people).capitalize()} in your wider network {verb} {_stars(walk['further']['stars'])}."
+        reasons.append(Reason("further", [words]))
     if resembled:
         reasons.append(Reason("own", list(_resembled(resembled))))
-    if forecast["alike"]["share"] > (WORTH_SAYING if reasons else 0):
-        reasons.append(Reason("alike", [f"Your network gives similar films {_stars(forecast['alike']['stars'])}."]))
-    if not reasons:
-        reasons.append(Reason("baseline", [_baseline(int(forecast["raters"]), float(forecast["average"]))]))
+    if forecast["is_walk"]:
+        if walk["alike"]["share"] > (WORTH_SAYING if reasons else 0):
+            reasons.append(Reason("alike", [f"Your network gives similar films {_stars(walk['alike']['stars'])}."]))
+    elif not reasons or (len(reasons) < 2 and raters > max(1, len(friends) + people)):
+        reasons.append(Reason("everyone", [_everyone(raters, average)]))
     return reasons
 
 
@@ -66,13 +72,16 @@ def _resembled(films: Sequence[Opinion]) -> Iterator[str | Member | Film]:
     yield "."
 
 
-def _baseline(raters: int, average: float) -> str:
+def _everyone(raters: int, average: float) -> str:
     if not raters:
-        return "There is nothing to go on yet but how you usually rate."
-    return (
-        "Your network has nothing to say about it yet. "
-        f"This goes by how you usually rate, and its average of {_stars(average)} from {_people(raters)}."
-    )
+        return "Nobody else has rated it, so this goes by how you usually rate."
+    if raters == 1:
+        return "Only one other member has rated it."
+    return f"Its average here is {_stars(average)}, from {_people(raters)}."
+
+
+def _baseline(raters: int, average: float, is_last_resort: bool) -> str:
+    return "Your network has nothing to say about it yet. " * is_last_resort + _everyone(raters, average)
 
 
 def _stars(stars: float) -> str:

@@ -1,9 +1,10 @@
-"""A member's refresh: their circle, inferred trust and picks, from the snapshot and whatever changed since."""
+"""A member's refresh: their standpoint, inferred trust and picks, from the snapshot and whatever changed since."""
 
 import numpy as np
 from django.db.models import Q
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.models import Site
 from filmtrust.jobs.models import Kind
 from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
@@ -12,13 +13,16 @@ from filmtrust.ratings.selectors import seen_film_ids
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.models import Change, Outlook
 from filmtrust.trust.levels import DISTRUST
-from filmtrust.trust.selectors import own_levels, shared_links
+from filmtrust.trust.selectors import own_levels, shared_links, unlevelled_links
 from filmtrust.trust.visibility import outside_network
 from recommender.arrays import Ints
-from recommender.serving.circle import Circle
+from recommender.serving.entries import ENTRY, Entries, Recent
 from recommender.serving.forecast import Forecaster
 from recommender.serving.picks import choose_picks
-from recommender.serving.snapshot import ENTRY, Entries, Snapshot
+from recommender.serving.snapshot import Snapshot
+from recommender.serving.standpoint import Method, Standpoint
+from recommender.serving.view import View
+from recommender.storage import to_bytes
 
 PICKS = 96
 
@@ -35,33 +39,36 @@ def refresh(member_id: int) -> Save:
     except snapshots.SnapshotLostError:
         enqueue(Kind.BUILD)
         raise
-    circle = _circle(member, snapshot, changed)
-    picks = choose_picks(Forecaster(snapshot, circle), np.fromiter(seen_film_ids(member), int), PICKS)
-    trust = np.array([(member_id, *pair) for pair in circle.inferred_trust(snapshot).items()], ENTRY)
+    method = Method.NETWORK_ALONE if member.network_only else Method(Site.current().prediction_model)
+    standpoint = Standpoint.of(_view(member, snapshot, changed), method)
+    picks = choose_picks(Forecaster(snapshot, standpoint), np.fromiter(seen_film_ids(member), int), PICKS)
+    trust = np.array([(member_id, *pair) for pair in standpoint.circle.inferred_trust(snapshot).items()], ENTRY)
     outlook = Outlook(
-        member=member, build=build, picks=picks.tobytes(), circle=circle.to_bytes(), inferred_trust=trust.tobytes()
+        member=member,
+        build=build,
+        picks=picks.tobytes(),
+        standpoint=to_bytes(standpoint),
+        inferred_trust=trust.tobytes(),
     )
     return outlook.save
 
 
-def _circle(member: Member, snapshot: Snapshot, changed: list[int]) -> Circle:
-    """The network as this member may use it: their own levels and ratings exactly, others' blurred and shared."""
+def _view(member: Member, snapshot: Snapshot, changed: list[int]) -> View:
+    """The site as this member may use it: their own levels and ratings exactly, others' blurred and shared."""
     levels = own_levels(member)
     own_links = np.array([(member.pk, other, level) for other, level in levels.items() if level != DISTRUST], ENTRY)
     their_links = snapshots.entries(shared_links().filter(truster__in=[pk for pk in changed if pk != member.pk]))
-    distrusted = [other for other, level in levels.items() if level == DISTRUST]
 
-    def ratings_of(members: Ints) -> Entries:
+    def fetch_ratings(members: Ints) -> Entries:
         usable = Rating.objects.filter(Q(private=False) | Q(member=member), member__in=members.tolist())
         return snapshots.entries(usable.values_list("member", "film", "stars"))
 
-    return Circle.gather(
+    return View(
         snapshot,
         member.pk,
-        changed=np.union1d(np.array(changed, int), [member.pk]),
-        links=np.concatenate([own_links, their_links]),
-        ratings_of=ratings_of,
-        left_out=np.union1d(
-            np.fromiter(outside_network(member).values_list("pk", flat=True), int), np.array(distrusted, int)
-        ),
+        links=Recent(np.union1d(np.array(changed, int), [member.pk]), np.concatenate([own_links, their_links])),
+        unlevelled=snapshots.ids(unlevelled_links().filter(truster=member), "trusted"),
+        distrusted=np.array([other for other, level in levels.items() if level == DISTRUST], int),
+        hidden=snapshots.ids(outside_network(member)),
+        fetch_ratings=fetch_ratings,
     )

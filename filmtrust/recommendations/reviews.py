@@ -8,7 +8,7 @@ from filmtrust.films.models import Film
 from filmtrust.ratings.models import Rating, Review
 from filmtrust.recommendations.models import Outlook
 from filmtrust.trust.selectors import own_levels
-from recommender.serving.snapshot import ENTRY
+from recommender.serving.entries import ENTRY
 
 OWN_REVIEW = 11
 

@@ -14,8 +14,9 @@ from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.models import Outlook
 from filmtrust.recommendations.predictions import Prediction, describe, rounded
 from filmtrust.recommendations.services import hurry_outlook
-from recommender.serving.circle import Circle
-from recommender.serving.forecast import FORECAST, Forecaster, Forecasts
+from recommender.serving.forecast import FORECAST, Forecaster
+from recommender.serving.standpoint import Standpoint
+from recommender.storage import from_bytes
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Advice:
     is_fresh: bool
     """False while one of the member's own changes is not yet reflected."""
     has_more: bool = False
+    is_blind: bool = False
+    """True while the site has no ratings to go on."""
 
 
 def picks(member: Member, page: int, size: int) -> Advice:
@@ -41,13 +44,16 @@ def picks(member: Member, page: int, size: int) -> Advice:
 def predictions(member: Member, film_ids: Sequence[int]) -> Advice:
     """Explained predictions, in the order asked. There are none until the member's first refresh."""
     is_fresh = _is_fresh(member)
-    forecasts = _forecasts(member, film_ids)
-    return Advice([], is_fresh=False) if forecasts is None else Advice(describe(member, forecasts), is_fresh)
+    if (forecaster := _forecaster(member)) is None:
+        return Advice([], is_fresh=False)
+    forecasts = forecaster.forecast(np.array(film_ids, int))
+    return Advice(describe(member, forecasts), is_fresh, is_blind=forecaster.is_blind)
 
 
 def predicted_stars(member: Member, film_ids: Sequence[int]) -> dict[int, float]:
-    forecasts = _forecasts(member, film_ids) if film_ids else None
-    return {} if forecasts is None else {int(one["film"]): rounded(one["stars"]) for one in forecasts}
+    if not film_ids or (forecaster := _forecaster(member)) is None or forecaster.is_blind:
+        return {}
+    return dict(zip(film_ids, map(rounded, forecaster.stars(np.array(film_ids, int))), strict=True))
 
 
 def well_known_films(page: int, size: int) -> Page[Film]:
@@ -73,8 +79,8 @@ def _is_fresh(member: Member) -> bool:
     return not Job.objects.filter(kind=Kind.REFRESH, subject=member.pk, priority=Priority.OWN_CHANGE).exists()
 
 
-def _forecasts(member: Member, film_ids: Sequence[int]) -> Forecasts | None:
-    outlook = Outlook.objects.select_related("build").only("build", "circle").filter(member=member).first()
+def _forecaster(member: Member) -> Forecaster | None:
+    outlook = Outlook.objects.select_related("build").only("build", "standpoint").filter(member=member).first()
     if outlook is None or (outlook.build_id and outlook.build is None):
         hurry_outlook(member)
         return None
@@ -83,4 +89,4 @@ def _forecasts(member: Member, film_ids: Sequence[int]) -> Forecasts | None:
     except snapshots.SnapshotLostError:
         hurry_outlook(member)
         return None
-    return Forecaster(snapshot, Circle.from_bytes(bytes(outlook.circle))).forecast(np.array(film_ids, int))
+    return Forecaster(snapshot, from_bytes(Standpoint, bytes(outlook.standpoint)))

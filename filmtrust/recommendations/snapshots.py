@@ -3,18 +3,22 @@
 import io
 import os
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 import numpy as np
 from django.core.files import File
 from django.core.files.storage import storages
 from django.db.models import QuerySet
+from numpy.typing import NDArray
 
 from filmtrust.ratings.models import STARS
 from filmtrust.recommendations.models import Build
+from recommender.arrays import Ints
 from recommender.data import Scale
-from recommender.serving.snapshot import ENTRY, Entries, Snapshot
+from recommender.serving.entries import ENTRY, Entries
+from recommender.serving.snapshot import Snapshot
+from recommender.storage import flatten, restore
 
 SCALE = Scale(STARS[0], STARS[-1])
 
@@ -28,13 +32,17 @@ def entries(rows: QuerySet[Any, Any]) -> Entries:
     return np.fromiter(rows.iterator(chunk_size=20_000), ENTRY)
 
 
+def ids(rows: QuerySet[Any, Any], field: str = "pk") -> Ints:
+    return np.fromiter(rows.values_list(field, flat=True), np.int32)
+
+
 def current_build() -> Build | None:
     return Build.objects.order_by("pk").last()
 
 
 def save(snapshot: Snapshot, folder: UUID) -> None:
     storage = storages["snapshots"]
-    for name, array in snapshot.arrays():
+    for name, array in flatten(snapshot, "snapshot").items():
         content = io.BytesIO()
         np.save(content, array, allow_pickle=False)
         with storage.open(storage.save(f"{folder}/{name}.npy", File(content))) as saved:
@@ -52,9 +60,13 @@ def _load(folder: UUID | None) -> Snapshot:
         return Snapshot.build(np.empty(0, ENTRY), np.empty(0, ENTRY), SCALE)
     path = storages["snapshots"].path
     try:
-        return Snapshot.from_arrays(lambda name: np.asarray(np.load(path(f"{folder}/{name}.npy"), mmap_mode="r")))
+        return cast(Snapshot, restore(Snapshot, "snapshot", lambda name: _mapped(path(f"{folder}/{name}.npy"))))
     except (OSError, EOFError, ValueError) as error:
         raise SnapshotLostError(str(folder)) from error
+
+
+def _mapped(path: str) -> NDArray[Any]:
+    return np.asarray(np.load(path, mmap_mode="r"))
 
 
 def stored_folders() -> set[str]:

@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.accounts.selectors import named
+from filmtrust.core.models import Source
 from filmtrust.core.text import fold
 from filmtrust.trust.levels import DISTRUST
 from filmtrust.trust.models import Link
@@ -106,3 +107,8 @@ def own_link(member: Member, other: Member) -> Link | None:
 def shared_links() -> QuerySet[Link, tuple[int, int, int]]:
     """Every follow as (truster, trusted, blurred level)."""
     return Link.objects.filter(following=True).values_list("truster", "trusted", "shared_level")
+
+
+def unlevelled_links() -> QuerySet[Link]:
+    """Follows from a data set that gave no levels. They are only evidence, where others are instructions."""
+    return Link.objects.filter(following=True, level=None, source__kind=Source.Kind.DATASET)

@@ -13,6 +13,7 @@ from recommender.data import Dataset, Index, Scale
 from recommender.errors import InputError
 from recommender.models.base import FORMAT, Model, Nothing, Predictions
 from recommender.models.baseline import Baseline
+from recommender.models.blend import Blend
 from recommender.models.factorization import (
     DistrustFactorization,
     MatrixFactorization,
@@ -30,6 +31,7 @@ from recommender.storage import restore
 MODELS: dict[str, type[Model[Any]]] = {
     model.name: model
     for model in (
+        Blend,
         TrustWalker,
         TidalTrust,
         MoleTrust,
@@ -46,7 +48,7 @@ MODELS: dict[str, type[Model[Any]]] = {
         PushTrust,
     )
 }
-DEFAULT_MODEL = "trustwalker"
+DEFAULT_MODEL = "blend"
 
 __all__ = ["DEFAULT_MODEL", "MODELS", "Model", "Predictions", "create_model", "load_model"]
 

@@ -15,7 +15,7 @@ from recommender.models.parameters import Parameters
 from recommender.shortlist import Shortlist
 from recommender.storage import flatten
 from recommender.tables import as_rows
-from recommender.work import progress
+from recommender.work import one_blas_thread, progress
 
 FORMAT = 1
 """The version of a saved model's file."""
@@ -51,6 +51,7 @@ class Model(Parameters, ABC, Generic[Learned]):
     learns: ClassVar[type] = Nothing
     """The type of `learned`: a record that `storage` can save."""
 
+    @one_blas_thread()
     def fit(self, ratings: Any, trust: Any = None, scale: tuple[float, float] | None = None) -> Self:
         """Learns from a `Dataset`, or from tables of (member, film, rating) and (truster, trusted, value).
 
@@ -68,10 +69,12 @@ class Model(Parameters, ABC, Generic[Learned]):
         self._prepare()
         return self
 
+    @one_blas_thread()
     def predict(self, members: Collection[Hashable], films: Collection[Hashable]) -> Predictions:
         """The rating that each member would give the film at the same position."""
         return self._predict(*self._numbers(members, films))
 
+    @one_blas_thread()
     def recommend(self, members: Collection[Hashable] | None = None, top: int = 10) -> dict[Any, list[Any]]:
         """For each member (everyone by default), the best `top` films that they have not rated, best first."""
         if not 1 <= top <= MOST_PICKS:

@@ -3,12 +3,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.arrays import Flags, Floats, Ints, Sparse, blocks, entries_of, groups, row_sizes, sparse
+from recommender.arrays import Flags, Floats, Ints, Sparse, blocks, entries_of, groups, row_shares, row_sizes, sparse
 from recommender.models.base import Model, Nothing, Predictions
 from recommender.models.parameters import choice, parameter
 from recommender.pairs import Block, for_blocks, width_for
 from recommender.similarity import FilmSimilarity
-from recommender.walk.exact import MOVES, Outcome, PullBack, moves_along, pieces, push_forward
+from recommender.walk.exact import MOVES, Outcome, PullBack, pieces, push_forward
 from recommender.walk.sampler import sample_walks
 from recommender.walk.stops import StopFinder, Stops, flat, rising
 from recommender.work import CORES, in_parallel
@@ -58,7 +58,7 @@ class TrustWalker(Model[Nothing]):
 
     def _prepare(self) -> None:
         trust = self.data.trust
-        self._onward = moves_along(trust).astype(np.float32 if trust.nnz >= SINGLE_PRECISION_FROM else np.float64)
+        self._onward = row_shares(trust).astype(np.float32 if trust.nnz >= SINGLE_PRECISION_FROM else np.float64)
         self._similarity = FilmSimilarity(self.data.ratings, damped=not self.pure)
         self._width = width_for(len(self.data.members))
         self._finder = StopFinder(self.data.ratings, self._width, self._onward.dtype)

@@ -1,31 +1,32 @@
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.arrays import Floats, Ints, Sparse, blocks, positions, ratio, row_numbers, row_of
+from recommender.arrays import Floats, Ints, columns_of, positions, row_of
 from recommender.biases import MEMBER_DAMPING
-from recommender.serving.circle import Circle
+from recommender.blend.judge import Explanations
+from recommender.serving.blender import Blender
 from recommender.serving.snapshot import Snapshot
-from recommender.walk.exact import Outcome, push_forward
-from recommender.walk.stops import find_stops
+from recommender.serving.standpoint import Method, Standpoint
+from recommender.serving.walker import WALK, Walker
 
 RESEMBLING = 2
-BLOCK_FILMS = 128
-
-PARTS = ("friends", "further", "own", "alike")
-"""Where walks end: at a friend's rating of the film, at one further out, at the owner's similar films, at others'."""
-PART = np.dtype([("share", "<f4"), ("stars", "<f4"), ("people", "<i4")])
+PARTS = ("everyone", "how_i_rate", "friends", "further", "films_i_rated")
 FORECAST = np.dtype(
     [
         ("film", "<i4"),
         ("stars", "<f4"),
-        ("confidence", "<f4"),  # NaN where no walk returns, and `stars` is the baseline
-        ("baseline", "<f4"),
+        ("confidence", "<f4"),  # NaN where `stars` is the baseline
+        ("low", "<f4"),  # this, `high` and the parts are NaN unless `stars` is the blend
+        ("high", "<f4"),
+        *((name, "<f4") for name in PARTS),
+        ("walk", WALK),
+        ("is_walk", "?"),  # whether `stars` is the walk's
         ("raters", "<i4"),  # on the whole site, apart from the owner
         ("average", "<f4"),
-        *((name, PART) for name in PARTS),
-        ("resembles", "<i4", RESEMBLING),  # the owner's most similar films, or -1
+        ("resembles", "<i4", RESEMBLING),  # the owner's films that bear on it most, or -1
     ]
 )
 Forecasts: TypeAlias = NDArray[np.void]
@@ -33,68 +34,69 @@ Forecasts: TypeAlias = NDArray[np.void]
 
 
 class Forecaster:
-    """TrustWalker for a circle's owner, falling back on the bias baseline.
+    """Scores films for one member, by their chosen method."""
 
-    A film that the owner has rated is scored as if they had not.
-    """
-
-    def __init__(self, snapshot: Snapshot, circle: Circle) -> None:
-        self.snapshot, self.circle = snapshot, circle
-        self.ratings = circle.rating_matrix(snapshot)
-        self._trust = circle.trust_matrix(snapshot)
-        self.is_friend = np.zeros(len(circle.members), bool)
-        self.is_friend[row_of(self._trust, 0)[0]] = True
-        self.own_films, stars = row_of(self.ratings, 0)
-        residuals = stars - snapshot.mean - snapshot.films["bias"][snapshot.film_rows(self.own_films)]
-        self.usual = snapshot.mean + float(residuals.sum()) / (len(stars) + MEMBER_DAMPING)
+    def __init__(self, snapshot: Snapshot, standpoint: Standpoint) -> None:
+        self.snapshot, self.standpoint, self.method = snapshot, standpoint, Method(standpoint.method)
+        self._own = standpoint.ratings.rows(snapshot.ratings, standpoint.circle.members[:1])
+        self.own_films = self._own.indices
+        residuals = self._own.data - snapshot.mean - snapshot.films["bias"][snapshot.film_rows(self.own_films)]
+        self.usual = snapshot.mean + float(residuals.sum()) / (len(residuals) + MEMBER_DAMPING)
         """What the owner would give an average film."""
+        self.is_blind = not snapshot.ratings.nnz and not len(standpoint.ratings.entries)
+
+    @cached_property
+    def walker(self) -> Walker:
+        return Walker(self.snapshot, self.standpoint)
+
+    @cached_property
+    def blender(self) -> Blender:
+        return Blender(self.snapshot, self.standpoint, self._own)
 
     def baseline(self, films: Ints) -> Floats:
         return np.clip(self.usual + self.snapshot.films["bias"][self.snapshot.film_rows(films)], *self.snapshot.scale)
 
     def raters(self, films: Ints) -> Ints:
         """How many members other than the owner had rated each film at the snapshot."""
-        owner = min(self.circle.members[0], self.snapshot.ratings.shape[0] - 1)
+        owner = min(self.standpoint.circle.members[0], self.snapshot.ratings.shape[0] - 1)
         counted = positions(films, row_of(self.snapshot.ratings, owner)[0]) >= 0
         raters: Ints = self.snapshot.films["raters"][self.snapshot.film_rows(films)] - counted
         return raters
 
+    def stars(self, films: Ints) -> Floats:
+        """The predictions alone, which is quicker than `forecast`."""
+        distinct, again = np.unique(films, return_inverse=True)
+        if self.method is Method.BLEND:
+            return self._blend(distinct, parts=False).ratings.astype(np.float32)[again]
+        return self.baseline(films) if self.method is Method.BASELINE else self.forecast(films)["stars"]
+
     def forecast(self, films: Ints) -> Forecasts:
         distinct, again = np.unique(films, return_inverse=True)
-        forecasts = np.zeros(len(distinct), FORECAST)
-        forecasts["film"] = distinct
-        forecasts["baseline"] = self.baseline(distinct)
-        forecasts["raters"] = self.raters(distinct)
-        forecasts["average"] = self.snapshot.films["average"][self.snapshot.film_rows(distinct)]
-        for block in blocks(len(distinct), BLOCK_FILMS):
-            self._walk(distinct[block], forecasts[block])
-        return forecasts[again]
+        out = np.zeros(len(distinct), FORECAST)
+        out["film"], out["raters"], out["walk"] = distinct, self.raters(distinct), self.walker.walk(distinct)
+        out["average"] = self.snapshot.films["average"][self.snapshot.film_rows(distinct)]
+        out[["confidence", "low", "high", *PARTS]] = np.nan
+        if self.method is Method.BLEND:
+            for name, values in self._blend(distinct, parts=True)._asdict().items():
+                out["stars" if name == "ratings" else name] = values
+        else:
+            out["is_walk"] = ~np.isnan(out["walk"]["stars"]) & (self.method is not Method.BASELINE)
+            out["stars"] = np.where(out["is_walk"], out["walk"]["stars"], self.baseline(distinct))
+            out["confidence"] = np.where(out["is_walk"], out["walk"]["confidence"], np.nan)
+        out["resembles"] = self._resembling(distinct, out["stars"])
+        return out[again]
 
-    def _walk(self, films: Ints, out: Forecasts) -> None:
-        similarity = self.snapshot.similarity[self.snapshot.film_rows(films)]
-        stops = find_stops(self.ratings, films, similarity, hidden_member=0)
-        ends = push_forward(stops, self._trust, np.zeros(len(films), int), self.circle.outflow[:, None])
-        outcome = Outcome.of(ends, stops)
-        stars, out["confidence"] = outcome.summary(self.snapshot.scale)
-        out["stars"] = np.where(np.isnan(stars), out["baseline"], stars)
-        out["resembles"] = self._resembling(similarity)
+    def _blend(self, films: Ints, parts: bool) -> Explanations:
+        rows = self.snapshot.blend.film_rows(films)
+        rows[self.raters(films) == 0] = len(self.snapshot.blend.films)  # the owner alone is no crowd
+        return self.blender.explain(films, rows, parts)
 
-        ends = np.where(np.isnan(stars), 0, ends)
-        is_owner = (np.arange(len(ends)) == 0)[:, None]
-        is_friend = self.is_friend[:, None]
-        places = (stops.rated & is_friend, stops.rated & ~is_friend, is_owner, ~stops.rated & ~is_owner)
-        for name, place in zip(PARTS, places, strict=True):
-            there = ends * place
-            total = there.sum(axis=0)
-            out[name]["share"] = ratio(total, outcome.returning)
-            out[name]["stars"] = ratio((there * stops.mean).sum(axis=0), total, np.nan)
-            out[name]["people"] = np.count_nonzero(there, axis=0)
-
-    def _resembling(self, similarity: Sparse) -> Ints:
-        """For each row, the owner's films that are most alike."""
-        table = np.zeros((similarity.shape[0], len(self.own_films) + RESEMBLING))
-        at = positions(similarity.indices, self.own_films)
-        table[row_numbers(similarity)[at >= 0], at[at >= 0]] = similarity.data[at >= 0]
+    def _resembling(self, films: Ints, stars: Floats) -> Ints:
+        """The owner's most similar films, among those that they rated on the same side of their usual."""
+        table = columns_of(self.snapshot.similarity[self.snapshot.film_rows(films)], self.own_films).toarray()
+        if self.method is Method.BLEND:
+            table *= np.maximum(0, np.outer(np.sign(stars - self.usual), self._own.data - self.usual))
+        table = np.pad(table, ((0, 0), (0, RESEMBLING)))
         best = np.argsort(-table, axis=1, kind="stable")[:, :RESEMBLING]
-        films = np.append(self.own_films, [-1] * RESEMBLING)[best]
-        return np.where(np.take_along_axis(table, best, axis=1) > 0, films, -1)
+        own = np.append(self.own_films, [-1] * RESEMBLING)[best]
+        return np.where(np.take_along_axis(table, best, axis=1) > 0, own, -1)

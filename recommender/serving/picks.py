@@ -1,19 +1,34 @@
 """Ranks films by the rating we can stand behind: the prediction, discounted where the evidence is thin."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from recommender.arrays import Floats, Ints, positions, row_numbers
+from recommender.arrays import Floats, Ints, positions, row_numbers, sigmoid
 from recommender.serving.forecast import Forecaster, Forecasts
+from recommender.serving.standpoint import Method
 
 CANDIDATES = 400
-"""Only this many films, the best by a rough estimate, are walked for."""
+"""Only this many films, the best by a rough estimate, are scored in full."""
 
 FURTHER_WORTH, MOST_FROM_FURTHER = 0.3, 3.0
 CROWD_WORTH, MOST_FROM_CROWD = 0.1, 2.0
 HALF_BELIEF = 3.0
-"""The evidence at which the walk and the baseline count equally."""
+"""The evidence at which a walk and the baseline count equally."""
 DOUBT = 0.2
-"""The discount on a film with no evidence, as a share of the scale."""
+"""The discount on a film with no evidence. This and the next two are shares of the scale."""
+MOST_FROM_APPEAL = 0.1
+POOR_UNDER = (1 / 2, 2 / 3)
+"""A prediction is poor if it is under the member's usual rating, held between these."""
+
+
+class Candidates(NamedTuple):
+    films: Ints
+    friends: Ints
+    """With `further`, how many in the circle rated each."""
+    further: Ints
+    appeal: Floats
+    """From 0 to 1."""
 
 
 def evidence(friends: Ints, further: Ints, raters: Ints) -> Floats:
@@ -24,35 +39,48 @@ def evidence(friends: Ints, further: Ints, raters: Ints) -> Floats:
 
 def choose_picks(forecaster: Forecaster, seen: Ints, count: int, candidates: int = CANDIDATES) -> Forecasts:
     """The best films that someone else has rated, leaving out the owner's rated films and `seen`."""
-    films, friends, further, rough = _rough_estimates(forecaster, seen)
-    if len(films) > candidates:
-        best = np.argsort(-_merit(forecaster, films, rough, friends, further), kind="stable")[:candidates]
-        films, friends, further = films[best], friends[best], further[best]
-    forecasts = forecaster.forecast(films)
-    merit = _merit(forecaster, films, forecasts["stars"], friends, further)
-    return forecasts[np.lexsort((films, -forecasts["stars"], -merit))[:count]]
+    pool, rough = _candidates(forecaster, seen)
+    if len(rough) > candidates:
+        best = np.argpartition(-_merit(forecaster, pool, rough), candidates)[:candidates]
+        pool = Candidates._make(column[best] for column in pool)
+    stars = forecaster.stars(pool.films)
+    ranked = pool.films[np.lexsort((pool.films, -stars, -_merit(forecaster, pool, stars)))]
+    if forecaster.method is Method.NETWORK_ALONE:
+        forecasts = forecaster.forecast(ranked)
+        return forecasts[forecasts["is_walk"]][:count]
+    return forecaster.forecast(ranked[:count])
 
 
-def _merit(forecaster: Forecaster, films: Ints, stars: Floats, friends: Ints, further: Ints) -> Floats:
-    raters = np.maximum(forecaster.raters(films), friends + further)
-    known = evidence(friends, further, raters)
-    belief = known / (known + HALF_BELIEF)
-    believed = np.minimum(stars, belief * stars + (1 - belief) * forecaster.baseline(films))
-    believed = np.where(raters > 1, believed, np.minimum(believed, forecaster.usual))  # one rating lifts nothing
+def _merit(forecaster: Forecaster, pool: Candidates, stars: Floats) -> Floats:
+    """Poor predictions come after all others, in order of stars, so being well known never lifts one."""
     low, high = forecaster.snapshot.scale
-    return believed - DOUBT * (high - low) / np.sqrt(1 + known)
+    raters = np.maximum(forecaster.raters(pool.films), pool.friends + pool.further)
+    known, believed = evidence(pool.friends, pool.further, raters), stars
+    if forecaster.method is not Method.BLEND:  # a walk does not weigh its evidence
+        belief = known / (known + HALF_BELIEF)
+        believed = np.minimum(stars, belief * stars + (1 - belief) * forecaster.baseline(pool.films))
+    believed = np.where(raters > 1, believed, np.minimum(believed, forecaster.usual))  # one rating lifts nothing
+    merit = believed + (high - low) * (MOST_FROM_APPEAL * pool.appeal * (raters > 1) - DOUBT / np.sqrt(1 + known))
+    is_poor = stars < np.clip(forecaster.usual, low + POOR_UNDER[0] * (high - low), low + POOR_UNDER[1] * (high - low))
+    return np.where(is_poor, stars - 2 * (high - low), merit)
 
 
-def _rough_estimates(forecaster: Forecaster, seen: Ints) -> tuple[Ints, Ints, Ints, Floats]:
-    """The films that could be picked, their raters among friends and further out, and a weighted mean rating."""
-    ratings = forecaster.ratings
-    films = np.union1d(np.flatnonzero(forecaster.snapshot.films["raters"]), ratings.indices)
-    films = films[positions(films, np.append(forecaster.own_films, seen)) < 0]
-    at = positions(ratings.indices, films)
-    film, stars, by_friend = at[at >= 0], ratings.data[at >= 0], forecaster.is_friend[row_numbers(ratings)][at >= 0]
-    friends, further = (np.bincount(film[whose], minlength=len(films)) for whose in (by_friend, ~by_friend))
-    weights = np.where(by_friend, 1, FURTHER_WORTH / np.sqrt(np.maximum(further[film], 1)))
-    total = np.bincount(film, weights * stars, len(films)) + forecaster.baseline(films)
-    rough = total / (np.bincount(film, weights, len(films)) + 1)
-    rated_by_others = forecaster.raters(films) + friends + further > 0
-    return films[rated_by_others], friends[rated_by_others], further[rated_by_others], rough[rated_by_others]
+def _candidates(forecaster: Forecaster, seen: Ints) -> tuple[Candidates, Floats]:
+    """The films that could be picked, and a rough prediction for each."""
+    ratings, is_friend = forecaster.walker.ratings, forecaster.walker.is_friend
+    size = ratings.shape[1]
+    by_friend = is_friend[row_numbers(ratings)]
+    friends, further = (np.bincount(ratings.indices[whose], minlength=size) for whose in (by_friend, ~by_friend))
+    is_candidate = forecaster.raters(np.arange(size)) + friends + further > 0
+    is_candidate[forecaster.own_films] = is_candidate[seen[seen < size]] = False
+    films = np.flatnonzero(is_candidate)
+
+    guess, appeal = forecaster.baseline(films), np.zeros(len(films))
+    if forecaster.method is Method.BLEND:
+        guess = guess + forecaster.blender.leanings(films)
+        appealing, odds = forecaster.blender.appeal()
+        at = positions(appealing, films)
+        appeal[at[at >= 0]] = sigmoid(odds - odds.sum() / max(1, len(odds)))[at >= 0]
+    weights = np.where(by_friend, 1, FURTHER_WORTH / np.sqrt(np.maximum(further[ratings.indices], 1)))
+    total, weight = (np.bincount(ratings.indices, values, size)[films] for values in (weights * ratings.data, weights))
+    return Candidates(films, friends[films], further[films], appeal), (total + guess) / (weight + 1)

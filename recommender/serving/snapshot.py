@@ -1,27 +1,25 @@
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from recommender.arrays import Floats, Ints, Sparse, entries_of, positions, ratio, sparse, with_values
+from recommender.arrays import Ints, Sparse, only, positions, ratio, with_values
 from recommender.biases import fit_biases
+from recommender.blend.guard import vouched_members
 from recommender.data import Scale
+from recommender.reputation import core_members
+from recommender.serving.entries import ENTRY, Entries, matrix_of
+from recommender.serving.site_blend import SiteBlend
 from recommender.similarity import FilmSimilarity
-
-ENTRY = np.dtype([("source", "<i4"), ("target", "<i4"), ("value", "<f4")])
-Entries: TypeAlias = NDArray[np.void]
-"""Ratings (member, film, stars) or links (truster, trusted, weight), of the type `ENTRY`."""
+from recommender.work import one_blas_thread
 
 FILM = np.dtype([("raters", "<i4"), ("average", "<f4"), ("bias", "<f4")])
 
 SIMILARITY_BUDGET = 32_000_000
 """The most similarities kept. Up to 5,600 rated films that is all of them; beyond, each film's greatest."""
 
-_MATRICES = ("ratings", "links", "similarity")
-_PARTS = ("data", "indices", "indptr")
+_NO_ENTRIES, _NOBODY = np.empty(0, ENTRY), np.empty(0, np.int32)
 
 
 @dataclass(frozen=True)
@@ -34,11 +32,32 @@ class Snapshot:
     films: NDArray[np.void]
     mean: float
     scale: Scale
+    blend: SiteBlend
 
     @classmethod
-    def build(cls, ratings: Entries, links: Entries, scale: Scale, budget: int = SIMILARITY_BUDGET) -> Self:
-        members = int(max(ids.max(initial=0) for ids in (ratings["source"], links["source"], links["target"]))) + 2
+    @one_blas_thread()
+    def build(
+        cls,
+        ratings: Entries,
+        links: Entries,
+        scale: Scale,
+        *,
+        evidence: Entries = _NO_ENTRIES,
+        admins: Ints = _NOBODY,
+        unchecked: Ints = _NOBODY,
+        budget: int = SIMILARITY_BUDGET,
+    ) -> Self:
+        """`evidence` holds the links that state no level.
+
+        Vouching starts from the `admins` and from the network's core, which the `unchecked` cannot be part of.
+        """
+        ids = (ratings["source"], links["source"], links["target"], evidence["source"], evidence["target"], admins)
+        members = int(max(some.max(initial=0) for some in ids)) + 2
         stars = matrix_of(ratings, (members, int(ratings["target"].max(initial=0)) + 2))
+        follows = matrix_of(links, (members, members))
+        seeds = np.union1d(admins, core_members(only(follows, positions(follows.indices, unchecked) < 0), stars))
+        vouched = vouched_members(follows, seeds, stars)
+
         precise = with_values(stars, stars.data.astype(np.float64))
         biases = fit_biases(precise)
         films = np.zeros(stars.shape[1], FILM)
@@ -47,46 +66,13 @@ class Snapshot:
         films["bias"] = biases.films
         return cls(
             ratings=stars,
-            links=matrix_of(links, (members, members)),
+            links=follows,
             similarity=FilmSimilarity(precise).table(keep=budget // max(1, int(np.count_nonzero(films["raters"])))),
             films=films,
             mean=biases.mean if stars.nnz else sum(scale) / 2,
             scale=scale,
+            blend=SiteBlend.fit(stars, follows, matrix_of(evidence, follows.shape), vouched, scale),
         )
 
     def film_rows(self, films: Ints) -> Ints:
         return np.minimum(films, len(self.films) - 1)
-
-    def arrays(self) -> Iterator[tuple[str, NDArray[Any]]]:
-        """The snapshot as named plain arrays, for `numpy.save`."""
-        yield "films", self.films
-        yield "scalars", np.array([self.mean, *self.scale])
-        for name in _MATRICES:
-            for part in _PARTS:
-                yield f"{name}.{part}", getattr(getattr(self, name), part)
-
-    @classmethod
-    def from_arrays(cls, load: Callable[[str], NDArray[Any]]) -> Self:
-        """The reverse of `arrays`. Memory-mapped arrays are used as they are."""
-        films = load("films")
-        mean, low, high = load("scalars").tolist()
-        matrices = {}
-        for name in _MATRICES:
-            data, indices, indptr = (load(f"{name}.{part}") for part in _PARTS)
-            rows = len(indptr) - 1
-            matrices[name] = csr_array((data, indices, indptr), shape=(rows, rows if name == "links" else len(films)))
-        return cls(films=films, mean=mean, scale=Scale(low, high), **matrices)
-
-
-def matrix_of(entries: Entries, shape: tuple[int, int]) -> Sparse:
-    return sparse(entries["source"], entries["target"], entries["value"], shape)
-
-
-def current_entries(stored: Sparse, members: Ints, changed: Ints, recent: Entries) -> tuple[Ints, Ints, Floats]:
-    """The rows of distinct `members`, as in `entries_of`. Those of the `changed` come from `recent` instead."""
-    empty_row = stored.shape[0] - 1
-    old = entries_of(stored, np.where(positions(members, changed) >= 0, empty_row, np.minimum(members, empty_row)))
-    at = positions(recent["source"], members)
-    new = at[at >= 0], recent["target"][at >= 0], recent["value"][at >= 0]
-    rows, columns, values = (np.concatenate(pair) for pair in zip(old, new, strict=True))
-    return rows, columns, values

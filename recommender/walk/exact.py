@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from recommender.arrays import Flags, Floats, Ints, Sparse, blocks, ratio, row_numbers, row_sizes, with_values
+from recommender.arrays import Flags, Floats, Ints, Sparse, blocks, ratio, row_sizes, with_values
 from recommender.data import Scale
 from recommender.walk.stops import Pace, Stops, rising
 
@@ -37,11 +37,6 @@ class Outcome(NamedTuple):
         returning = np.where(self.returning >= LEAST_RETURNING, self.returning, np.nan)
         mean = self.first / returning
         return mean.clip(*scale), scale.confidence(self.second / returning - mean**2)
-
-
-def moves_along(trust: Sparse) -> Sparse:
-    """The probability that a walk which leaves a member moves to each of those they trust."""
-    return with_values(trust, trust.data / trust.sum(axis=1)[row_numbers(trust)])
 
 
 class PullBack:

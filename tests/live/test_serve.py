@@ -40,7 +40,7 @@ def test_the_worker_refreshes_a_data_sets_members_even_after_it_is_killed(live):
     live.serve().run("load_dataset", "--ratings", "ratings", "--trust", "trust")
     api = live.api("member-me")
     [pick] = api.call("GET", "recommendations/")["results"]
-    assert (pick["predicted"], pick["reasons"]) == (3, ["member-a gave it 5★ and member-b 1★."])
+    assert (pick["network"], pick["reasons"]) == (3, ["member-a gave it 5★ and member-b 1★."])
 
     [worker] = wait_until(lambda: [pid for pid, title in live.processes().items() if "celeryd: members" in title])
     os.kill(worker, signal.SIGKILL)

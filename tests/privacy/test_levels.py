@@ -41,8 +41,8 @@ def test_other_members_walks_read_the_blurred_copy(owner, friend, stranger, film
             blur("fixed for tests", owner.pk, critic.pk, level),
             blur("fixed for tests", owner.pk, stranger.pk, 7),
         )
-        assert predict(friend, film).stars == round((5 * high + low) / (high + low), 2)
-        assert predict(owner, film).stars == round((5 * level + 7) / (level + 7), 2)
+        assert predict(friend, film).network_stars == round((5 * high + low) / (high + low), 2)
+        assert predict(owner, film).network_stars == round((5 * level + 7) / (level + 7), 2)
 
 
 def test_distrust_without_a_follow_is_invisible(owner, friend, stranger, boss, network):

@@ -68,7 +68,9 @@ def test_the_site_is_closed_by_default(owner, network, visitor):
 
 
 def test_an_admin_can_open_it(boss, visitor, film):
-    signed_in(boss).post("/admin/core/site/1/change/", {"open_to_visitors": "on", "open_to_join": "on"})
+    signed_in(boss).post(
+        "/admin/core/site/1/change/", {"open_to_visitors": "on", "open_to_join": "on", "prediction_model": "blend"}
+    )
     assert "Harbour Lights" in visitor.get("/", follow=True).text
     assert visitor.post(f"/films/{film.pk}/rate/", {"stars": 5}).url.startswith("/accounts/login/")
     assert visitor.post("/accounts/signup/", {"username": "walk-in", "password1": PASSWORD}).url == "/welcome/"

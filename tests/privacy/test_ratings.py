@@ -48,7 +48,7 @@ def test_explanations_name_nobody_further_out(friend, network):
     _, _, films = network
     work()
     reasons = [str(reason) for pick in picks(friend, 1, 9).predictions for reason in pick.reasons]
-    assert any("2 in your wider network" in reason for reason in reasons)
+    assert any("2 people in your wider network" in reason for reason in reasons)
     assert not any(name in reason for reason in reasons for name in ("fan", "sceptic", *(film.title for film in films)))
 
 

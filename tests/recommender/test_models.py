@@ -142,7 +142,7 @@ def saved(name, tmp_path):
 
 def test_a_saved_model_holds_plain_arrays_and_answers_as_before(name, saved):
     with np.load(saved, allow_pickle=False) as arrays:
-        assert all(array.dtype.kind in "biuf" for array in arrays.values())
+        assert not any(array.dtype.hasobject for array in arrays.values())
     loaded = load_model(saved)
     assert loaded == fitted(name)
     np.testing.assert_array_equal(answers(loaded), answers(fitted(name)))

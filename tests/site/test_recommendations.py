@@ -13,7 +13,12 @@ from filmtrust.recommendations.reviews import reviews_by_trust
 from filmtrust.recommendations.selectors import picks, predicted_stars, predictions
 from filmtrust.recommendations.services import request_build
 from filmtrust.trust.services import follow, set_level
-from tests.club import new_film, new_member, picked, predict, work
+from tests.club import change_site, new_film, new_member, picked, predict, work
+
+
+@pytest.fixture
+def walking(site):
+    change_site(prediction_model="trustwalker")
 
 
 def run_all_but_the_build():
@@ -25,7 +30,7 @@ def reasons(prediction):
     return [str(reason) for reason in prediction.reasons]
 
 
-def test_trusting_one_friend_more_moves_the_prediction_towards_them(owner, friend, stranger, film):
+def test_trusting_one_friend_more_moves_the_prediction_towards_them(walking, owner, friend, stranger, film):
     rate(friend, film, 5)
     rate(stranger, film, 1)
     follow(owner, stranger)
@@ -37,7 +42,7 @@ def test_trusting_one_friend_more_moves_the_prediction_towards_them(owner, frien
     assert (predict(owner, film).stars, reasons(predict(owner, film))) == (5, ["friend gave it 5★."])
 
 
-def test_distrust_reaches_someone_further_out(owner, friend, stranger, film):
+def test_distrust_reaches_someone_further_out(walking, owner, friend, stranger, film):
     follow(friend, stranger)
     rate(stranger, film, 1)
     assert reasons(predict(owner, film)) == ["One person in your wider network gave it 1★."]
@@ -45,12 +50,12 @@ def test_distrust_reaches_someone_further_out(owner, friend, stranger, film):
     assert predict(owner, film).confidence is None
 
 
-def test_with_no_walk_it_falls_back_on_the_baseline(owner, stranger, film):
+def test_with_no_walk_it_falls_back_on_the_baseline(walking, owner, stranger, film):
     rate(stranger, film, 5)
     rate(stranger, new_film("Other"), 2)
     prediction = predict(owner, film)
     assert (prediction.stars, prediction.confidence) == (3.75, None)
-    assert "average of 5★ from one person" in reasons(prediction)[0]
+    assert reasons(prediction) == ["Your network has nothing to say about it yet. Only one other member has rated it."]
 
 
 def test_a_reason_names_my_own_similar_film(owner, stranger, film):
@@ -61,7 +66,7 @@ def test_a_reason_names_my_own_similar_film(owner, stranger, film):
     assert reasons(predict(owner, film)) == ["It resembles Twin (you gave it 4.5★)."]
 
 
-def test_a_change_reaches_the_member_and_then_their_followers_without_a_build(owner, friend, film):
+def test_a_change_reaches_the_member_and_then_their_followers_without_a_build(walking, owner, friend, film):
     work()
     rate(friend, film, 4)
     assert (picks(friend, 1, 9).is_fresh, picks(owner, 1, 9).is_fresh) == (False, True)
@@ -120,7 +125,7 @@ def test_a_larger_site_waits_for_more_changes_before_a_build(owner, friend, film
     assert Job.objects.claimable().get().kind == Kind.BUILD
 
 
-def test_a_lost_snapshot_is_built_again(owner, friend, film):
+def test_a_lost_snapshot_is_built_again(walking, owner, friend, film):
     rate(friend, film, 4)
     work()
     snapshots.delete(str(Build.objects.get().folder))
@@ -152,7 +157,7 @@ def test_reviews_are_ordered_by_stated_then_inferred_trust(owner, stranger, film
 
 
 @pytest.mark.parametrize(("friends", "label"), [(1, "A guess"), (2, "Fairly sure"), (5, "Confident")])
-def test_agreement_alone_does_not_make_us_sure(owner, film, friends, label):
+def test_agreement_alone_does_not_make_us_sure(walking, owner, film, friends, label):
     for n in range(friends):
         follow(owner, other := new_member(f"friend{n}"))
         rate(other, film, 5)

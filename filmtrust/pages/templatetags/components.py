@@ -2,7 +2,6 @@
 
 import zlib
 from functools import lru_cache
-from itertools import accumulate
 from typing import Any
 
 from django import template
@@ -14,18 +13,10 @@ from filmtrust.films.models import Film
 from filmtrust.pages import posters
 from filmtrust.ratings.models import STARS
 from filmtrust.ratings.selectors import Histogram
-from filmtrust.recommendations.predictions import Part
 from filmtrust.recommendations.reasons import Reason
 from filmtrust.trust.levels import LEVELS
 
 register = template.Library()
-
-PART_NAMES = {
-    "friends": "Your friends",
-    "further": "Your wider network",
-    "own": "Your similar films",
-    "alike": "Others’ similar films",
-}
 
 
 @register.filter
@@ -109,14 +100,3 @@ def histogram_chart(histogram: Histogram) -> dict[str, Any]:
         for at, (height, (value, count)) in enumerate(zip(heights, histogram.counts.items(), strict=True))
     ]
     return {"histogram": histogram, "bars": bars}
-
-
-@register.inclusion_tag("components/parts.html")
-def parts_chart(parts: list[Part]) -> dict[str, Any]:
-    ends = [round(100 * end / sum(part.share for part in parts)) for end in accumulate(part.share for part in parts)]
-    return {
-        "parts": [
-            {"kind": part.kind, "name": PART_NAMES[part.kind], "stars": part.stars, "x": start, "width": end - start}
-            for part, start, end in zip(parts, [0, *ends], ends, strict=False)
-        ]
-    }

@@ -56,7 +56,7 @@ class Migration(migrations.Migration):
                 ),
                 ("picks", models.BinaryField(help_text="Forecast records, best first.")),
                 (
-                    "circle",
+                    "standpoint",
                     models.BinaryField(
                         help_text="What a page needs, with the build's snapshot, to score any other film."
                     ),

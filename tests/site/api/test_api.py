@@ -88,7 +88,8 @@ def test_picks_are_stale_until_my_change_is_reflected(api, friend, film):
     rate(friend, film, 4)
     work()
     [pick] = api.get("/api/v1/recommendations/").json()["results"]
-    assert (pick["film"]["title"], pick["predicted"], pick["reasons"]) == (film.title, 4, ["friend gave it 4★."])
+    assert (pick["film"]["title"], pick["network"], pick["reasons"]) == (film.title, 4, ["friend gave it 4★."])
+    assert pick["range"][0] < pick["predicted"] == pytest.approx(sum(pick["parts"].values())) != pick["range"][1]
     api.put_json("/api/v1/trust/friend/", {"level": 9})
     assert api.get("/api/v1/recommendations/").json() == {"fresh": False, "next": None, "results": [pick]}
     work()

@@ -34,7 +34,7 @@ def test_the_trust_control_replaces_itself(owner, stranger, browser):
     path = "/people/stranger/trust/"
     assert "It is 6 until you say" in browser.htmx(path, {"change": "follow"}).text
     assert 'aria-pressed="true">9<' in browser.htmx(path, {"level": "9"}).text
-    assert "stay out of your picks" in browser.htmx(path, {"level": "-1"}).text
+    assert "Left out of your network" in browser.htmx(path, {"level": "-1"}).text
     assert browser.htmx(path, {"level": "12"}).status_code == 400
     assert browser.post(path, {"level": "3"}).status_code == 302
     assert own_levels(owner) == {stranger.pk: 3}

@@ -28,7 +28,7 @@ def test_the_list_is_sent_again_only_when_it_has_changed(friend, film, browser):
     work()
     fragment = browser.htmx(poll).text
     assert "<html" not in fragment
-    assert all(part in fragment for part in ("Harbour Lights", "4.5<span>★", "A guess", "gave it 4.5★"))
+    assert all(part in fragment for part in ("Harbour Lights", "network says 4.5★", "A guess", "gave it 4.5★"))
 
 
 def test_a_fragment_sends_a_signed_out_member_to_sign_in(visitor):

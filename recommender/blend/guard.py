@@ -1,0 +1,65 @@
+"""Keeps fake accounts from moving a film.
+
+Anyone can make accounts and have them trust each other, but not make real members trust them. So a member is
+vouched for only if enough trust reaches them from the seeds. The others still count, up to a limit per film.
+"""
+
+import numpy as np
+
+from recommender.arrays import Flags, Floats, Ints, Sparse, pattern, ratio, row_numbers, row_sizes
+from recommender.data import Scale
+from recommender.reputation import reputation
+
+LEAST_REPUTATION = 0.05
+"""As a share of the mean among those who have any."""
+QUORUM_MEMBERS, QUORUM_RATINGS = 3, 30
+MOST_PULL = 0.05
+"""How far the unvouched can move a film, as a share of the scale."""
+BANDS = 4
+FLOOD = 3.0
+"""A band of a film's ratings is flooded if it has this many times the unvouched raters that one would expect."""
+
+
+def vouched_members(follows: Sparse, seeds: Ints, ratings: Sparse) -> Flags:
+    """Levels play no part. If those vouched for are too few to overrule anyone, everyone is vouched for."""
+    rank = reputation(pattern(follows), seeds)
+    vouched = rank >= LEAST_REPUTATION / max(1, int(np.count_nonzero(rank)))
+    counts = row_sizes(ratings)[vouched]
+    return vouched | (np.count_nonzero(counts) < QUORUM_MEMBERS or counts.sum() < QUORUM_RATINGS)
+
+
+class Guard:
+    """Weighs each rating: 1 if its author is vouched for, and otherwise as much as is safe."""
+
+    def __init__(self, ratings: Sparse, vouched: Flags, scale: Scale) -> None:
+        self._is_vouched = vouched[row_numbers(ratings)]
+        self._films, self._film_count = ratings.indices.astype(np.intp), ratings.shape[1]
+        width = scale.high - scale.low or 1.0
+
+        # Where few are vouched for, the rest need more room. Fakes cannot move this median film by film.
+        inside, outside = self._split(self._films, 1, self._film_count)
+        known = inside >= min(QUORUM_MEMBERS, inside.max(initial=0))
+        self.most_pull = MOST_PULL * width * max(1, np.median(outside[known] / np.maximum(inside[known], 1))) ** 0.5
+
+        band = np.minimum((ratings.data - scale.low) * BANDS / width, BANDS - 1).astype(np.intp)
+        cells = self._films * BANDS + band
+        inside, outside = self._split(cells, 1, self._film_count * BANDS)
+        expected = max(1, outside.sum() / max(1, inside.sum())) * (inside + 1)
+        calm = np.minimum(1, ratio(FLOOD * expected, outside, 1))[cells] ** 3
+        self.calm: Floats = np.where(self._is_vouched, 1, calm).astype(np.float32)
+        """Each rating's weight after floods alone: the greater a flood, the less it weighs in all."""
+
+    def weights(self, residuals: Floats, precision: Floats, damping: float) -> Floats:
+        """Lowers `calm` until the unvouched move no film's damped, weighted mean residual by over `most_pull`."""
+        precision = precision * self.calm
+        inside, outside = self._split(self._films, precision, self._film_count)
+        sum_inside, sum_outside = self._split(self._films, precision * residuals, self._film_count)
+        inside += damping
+        excess = np.abs(sum_outside - outside * sum_inside / inside) - self.most_pull * outside
+        allowed = np.minimum(1, ratio(self.most_pull * inside, np.maximum(excess, 0), 1)).astype(np.float32)
+        return np.where(self._is_vouched, self.calm, allowed[self._films] * self.calm)
+
+    def _split(self, keys: Ints, values: Floats | float, count: int) -> Floats:
+        """Each key's sum over its vouched ratings, and over the rest."""
+        sums = np.bincount(2 * keys + ~self._is_vouched, np.broadcast_to(values, keys.shape), 2 * count)
+        return sums.astype(np.float64).reshape(count, 2).T

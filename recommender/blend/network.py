@@ -1,0 +1,109 @@
+"""What a member's network says of a film: as evidence to learn from, and as an instruction to obey."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from recommender.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Sparse,
+    batches,
+    greatest,
+    only,
+    pattern,
+    ratio,
+    row_shares,
+    row_sizes,
+    with_values,
+    without,
+)
+
+FURTHER_KEPT = 40
+WEIGHT_OF_NINE = 0.7
+MOST_FROM_FURTHER = 0.3
+"""With the weight of a 9, this keeps three 9s who give 1 star from being outvoted past 2.5 by anything else."""
+BLOCK_ENTRIES = 2_000_000
+
+
+@dataclass(frozen=True)
+class Company:
+    """Rows × members: whose ratings are evidence for each row, through links that state no level."""
+
+    friends: Sparse
+    followers: Sparse
+    further: Sparse
+    """The likeliest ends of a two-step walk."""
+
+    @classmethod
+    def of(cls, friends: Sparse, followers: Sparse, onward: Sparse, left_out: Sparse) -> Self:
+        """`onward` holds everyone's links, in shares. `left_out` holds the member and all whom they give a level."""
+        friends = pattern(friends)
+        parts = [
+            greatest(without(row_shares(friends[rows]) @ onward, left_out[rows]), FURTHER_KEPT)
+            for rows in batches(friends @ row_sizes(onward), BLOCK_ENTRIES)
+        ]
+        return cls(friends, without(pattern(followers), left_out), vstack(parts, format="csr") * np.float32(10))
+
+    def features(self, opinions: Sparse, members: Ints, films: Ints) -> Floats:
+        """6 × pairs: for friends, followers and those further out, the damped mean residual and its weight.
+
+        `opinions` is films × members, and holds 1 + i · residual for each rating.
+        """
+        features = np.zeros((6, len(members)), np.float32)
+        circles = (self.friends, self.followers, self.further)
+        sizes = np.sum([row_sizes(circle)[members] for circle in circles], axis=0)
+        known = np.flatnonzero(sizes * row_sizes(opinions)[films].astype(bool))
+        for batch in batches(sizes[known] + row_sizes(opinions)[films[known]], BLOCK_ENTRIES) if len(known) else ():
+            at = known[batch]
+            raters = opinions[films[at]]
+            for n, circle in enumerate(circles):
+                heard = circle[members[at]].multiply(raters).sum(axis=1)
+                features[2 * n : 2 * n + 2, at] = heard.imag / (heard.real + 2), np.log1p(heard.real)
+        return features
+
+
+def vouched_followers(links: Sparse, vouched: Flags) -> Sparse:
+    """Anyone can follow, so only the vouched count."""
+    followers = links.T.tocsr()
+    return only(followers, vouched[followers.indices])
+
+
+class Voice(NamedTuple):
+    """What some people say of each pair: their total weight, their weighted mean rating, and how many they are."""
+
+    weight: Floats
+    stars: Floats
+    people: Floats
+
+
+def level_weights(levels: Sparse) -> Sparse:
+    """From levels on 1-10, a friend's weight against the learned prediction's 1. Each level doubles it."""
+    return with_values(levels, WEIGHT_OF_NINE * np.exp2(levels.data - 9))
+
+
+def stated_voices(
+    weights: Sparse, onward: Sparse, left_out: Sparse, by_film: Sparse, members: Ints, films: Ints
+) -> tuple[Voice, Voice]:
+    """Two steps of a walk over stated trust: friends who rated the film, then the friends of those who did not.
+
+    So a friend who rated it speaks with their own rating alone, and raising their level can only move a prediction
+    towards that rating. `weights` and `left_out` are rows × members, `onward` members × members, in shares,
+    and `by_film` films × members.
+    """
+    sums = np.zeros((2, 3, len(members)))
+    paths = (pattern(weights) @ (1 + row_sizes(onward)))[members]
+    known = np.flatnonzero(paths * row_sizes(by_film)[films])
+    for batch in batches(paths[known] + row_sizes(by_film)[films[known]], BLOCK_ENTRIES) if len(known) else ():
+        at = known[batch]
+        friends, raters = weights[members[at]], by_film[films[at]]
+        further = without(without(friends, raters) @ onward, left_out[members[at]])
+        for n, people in enumerate((friends, further)):
+            heard = csr_array(people.multiply(with_values(raters, 1 + 1j * raters.data)))
+            total = heard.sum(axis=1)
+            sums[n][:, at] = total.real, ratio(total.imag, total.real), row_sizes(heard)
+    sums[1, 0] = MOST_FROM_FURTHER * sums[1, 0] / (sums[1, 0] + MOST_FROM_FURTHER)
+    return Voice(*sums[0]), Voice(*sums[1])

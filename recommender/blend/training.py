@@ -1,0 +1,145 @@
+"""Fits the blend. Whatever learns from features does so on ratings that those features never saw."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Self
+
+import numpy as np
+
+from recommender.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Sparse,
+    blocks,
+    only,
+    pattern,
+    row_numbers,
+    row_sizes,
+    sigmoid,
+    values_at,
+)
+from recommender.blend.appeal import Appeal, Viewers, Viewings, candidates, liked, prior_odds
+from recommender.blend.crowd import Crowd, Profiles, Sources
+from recommender.blend.features import Features, Surroundings, features_of, opinions_of
+from recommender.blend.judge import Judge
+from recommender.blend.network import Company
+from recommender.blend.perceptron import Perceptron
+from recommender.work import in_parallel
+
+FOLDS = 10
+FEWEST_RATINGS = 300
+"""With fewer, nothing is learned, and the priors stand."""
+MOST_ROWS = 600_000
+"""The judge gains little from more, so very large data fits only some of the folds."""
+
+APPEAL_FOLDS, APPEAL_MEMBERS, APPEAL_EPOCHS = 5, 20_000, 8
+CANDIDATES = 100
+MISSES_KEPT = 0.15
+BLOCK_MEMBERS = 1000
+
+
+class Everyone:
+    """Describes the very members that a crowd was fitted on."""
+
+    def __init__(self, crowd: Crowd, sources: Sources, company: Company) -> None:
+        self.crowd, self.sources, self.company = crowd, sources, company
+        self.profiles = own = crowd.profiles(sources.ratings)
+        self.around = Surroundings.of(company, sources.standing, own.traits["bias"], own.position, own.taste)
+
+    def features(self, members: Ints, films: Ints) -> Features:
+        heard = self.company.features(self._opinions, members, films)
+        return features_of(self.crowd, self.profiles, self.around, heard, members, films)
+
+    def viewers(self, members: Ints, stated: Sparse) -> Viewers:
+        """`stated` holds the links that state a level. Here they count as any other."""
+        friends = self.company.friends[members] + pattern(stated[members])
+        followers, further = self.company.followers[members], self.company.further[members]
+        return Viewers(
+            self.sources.ratings[members],
+            Profiles._make(table[members] for table in self.profiles),
+            Surroundings(*(table[members] for table in self.around)),
+            (friends @ self._liked, followers @ self._liked, further @ self._liked),
+        )
+
+    @cached_property
+    def _opinions(self) -> Sparse:
+        by_film = self.sources.ratings.T.tocsr()
+        return opinions_of(by_film, self.crowd, self.crowd.films["bias"], self.profiles.traits["bias"])
+
+    @cached_property
+    def _liked(self) -> Sparse:
+        return liked(self.sources.ratings, self.sources.scale)
+
+
+@dataclass(frozen=True)
+class Training:
+    """A crowd fitted on every rating, and the means to fit others on most of them."""
+
+    crowd: Crowd
+    weights: Floats
+    """What the guard gave each rating."""
+    start: Floats
+
+    @classmethod
+    def begin(cls, sources: Sources) -> Self:
+        return cls(*Crowd.fit(sources))
+
+    def judge(self, sources: Sources, company: Company, seed: int = 0) -> Judge:
+        count = sources.ratings.nnz
+        held_out = _folds(count, max(FOLDS, count // MOST_ROWS), FOLDS * MOST_ROWS / max(1, count), seed)[:FOLDS]
+
+        def unseen_features(held: Flags) -> Features:
+            everyone, _ = self._without(held, sources, company)
+            return everyone.features(row_numbers(sources.ratings)[held], sources.ratings.indices[held])
+
+        parts = in_parallel(unseen_features, held_out, "Learning to predict")
+        features = Features(*map(np.concatenate, zip(*parts, strict=True)))
+        order = np.concatenate([np.flatnonzero(held) for held in held_out])
+        return Judge.train(features, self.crowd.norms.standard(sources.ratings.data[order]), self.weights[order], seed)
+
+    def appeal(self, sources: Sources, company: Company, stated: Sparse, seed: int = 0) -> Appeal:
+        members = int(np.count_nonzero(row_sizes(sources.ratings)))
+        held_out = _folds(sources.ratings.nnz, APPEAL_FOLDS, APPEAL_MEMBERS / max(1, members), seed)
+        examples = in_parallel(partial(self._examples, sources, company, stated, seed), held_out, "Learning to pick")
+        inputs, hits, heed = map(np.concatenate, zip(*(part for fold in examples for part in fold), strict=True))
+        random, prior = np.random.default_rng(seed), prior_odds(inputs)
+
+        def gradient(outputs: Floats, rows: Ints) -> Floats:
+            return ((sigmoid(prior[rows] + outputs[..., 0]) - hits[rows]) * heed[rows])[..., None]
+
+        perceptron = Perceptron.start(inputs, 1, random)
+        perceptron.train(inputs, gradient, APPEAL_EPOCHS, random)
+        return Appeal(Viewings.fit(self.crowd, sources.ratings, self.weights, sources.scale), perceptron)
+
+    def _examples(
+        self, sources: Sources, company: Company, stated: Sparse, seed: int, held: Flags
+    ) -> list[tuple[Floats, Floats, Floats]]:
+        """Candidates' inputs, whether each is a hidden like, and a weight that evens out the members."""
+        everyone, weights = self._without(held, sources, company)
+        viewings = Viewings.fit(everyone.crowd, everyone.sources.ratings, weights, sources.scale)
+        hidden = pattern(liked(only(sources.ratings, held & (self.weights > 0.1)), sources.scale))
+        members = np.sort(np.random.default_rng(seed).permutation(np.flatnonzero(row_sizes(hidden)))[:APPEAL_MEMBERS])
+
+        def examples(block: slice) -> tuple[Floats, Floats, Floats]:
+            viewers, likes = everyone.viewers(members[block], stated), hidden[members[block]]
+            chosen, inputs = candidates(everyone.crowd, viewings, viewers, sources.scale, CANDIDATES)
+            hits = values_at(likes, chosen)
+            heed = np.minimum(row_sizes(likes), 10).astype(np.float32)[row_numbers(chosen)] ** -0.65
+            kept = (hits > 0) | (np.random.default_rng([seed, block.start]).random(len(hits)) < MISSES_KEPT)
+            return inputs[kept], hits[kept], heed[kept]
+
+        return in_parallel(examples, blocks(max(1, len(members)), BLOCK_MEMBERS))
+
+    def _without(self, held: Flags, sources: Sources, company: Company) -> tuple[Everyone, Floats]:
+        rest = sources._replace(ratings=only(sources.ratings, ~held))
+        crowd, weights, _ = Crowd.fit(rest, self.start) if held.any() else (self.crowd, self.weights, None)
+        return Everyone(crowd, rest, company), weights
+
+
+def _folds(count: int, folds: int, wanted: float, seed: int) -> list[Flags]:
+    """Which ratings each fold holds out, for about `wanted` of the folds."""
+    if count < FEWEST_RATINGS:
+        return [np.zeros(count, bool)]
+    fold = np.random.default_rng(seed).integers(folds, size=count)
+    return [fold == number for number in range(min(folds, max(1, round(wanted))))]

@@ -1,0 +1,36 @@
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+import numpy as np
+
+from recommender.serving.circle import CIRCLE_SIZE, Circle
+from recommender.serving.entourage import Entourage
+from recommender.serving.entries import Recent
+from recommender.serving.view import View
+
+
+class Method(StrEnum):
+    """What a member's predictions are."""
+
+    BLEND = "blend"
+    TRUSTWALKER = "trustwalker"
+    """The baseline answers where no walk returns."""
+    NETWORK_ALONE = "network"
+    """The same, and films that no walk returns for are never picked."""
+    BASELINE = "baseline"
+
+
+@dataclass(frozen=True)
+class Standpoint:
+    """All that it takes, with a snapshot, to score any film for one member."""
+
+    method: str
+    circle: Circle
+    entourage: Entourage
+    ratings: Recent
+
+    @classmethod
+    def of(cls, view: View, method: Method = Method.BLEND, circle_size: int = CIRCLE_SIZE) -> Self:
+        circle, entourage = Circle.gather(view, circle_size), Entourage.gather(view)
+        return cls(method, circle, entourage, view.recent_ratings(np.union1d(circle.members, entourage.people)))

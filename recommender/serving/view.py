@@ -1,0 +1,32 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from recommender.arrays import Ints, Sparse, only, positions
+from recommender.serving.entries import Entries, Recent
+from recommender.serving.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class View:
+    """The site as one member may use it now."""
+
+    snapshot: Snapshot
+    owner: int
+    links: Recent
+    """Those of everyone who has changed. The owner is always among them, with exact levels."""
+    unlevelled: Ints
+    """The owner's friends by links that are only evidence."""
+    distrusted: Ints
+    hidden: Ints
+    """Those whose ratings and links the owner may not use."""
+    fetch_ratings: Callable[[Ints], Entries]
+    """The present ratings of a few members."""
+
+    def links_of(self, members: Ints, left_out: Ints) -> Sparse:
+        """`members` × member ids."""
+        links = self.links.rows(self.snapshot.links, members)
+        return only(links, positions(links.indices, left_out) < 0)
+
+    def recent_ratings(self, members: Ints) -> Recent:
+        changed = members[positions(members, self.links.members) >= 0]
+        return Recent(changed, self.fetch_ratings(changed))
