@@ -1,6 +1,6 @@
 """How far fake accounts move predictions for members who trust anyone, on FilmTrust's first training split.
 
-Each fake gives an end of the scale to ten films of 5-50 ratings, drawn from the worst (or best) quarter of such
+Each fake gives an end of the scale to ten films of 5-50 ratings, drawn from the 15 worst (or best) such
 films, and typical ratings to the 20 most rated. Needs `pip install scikit-surprise implicit`.
 """
 
@@ -29,7 +29,7 @@ def attack(data, count, direction, ring, random):
     means = np.bincount(data.ratings.indices, data.ratings.data) / raters
     thin = np.flatnonzero((raters >= 5) & (raters <= 50))
     thin = thin[np.argsort(means[thin] if direction == "up" else -means[thin], kind="stable")]
-    targets = [data.films.ids[film] for film in random.choice(thin[: len(thin) // 4], 10, replace=False)]
+    targets = [data.films.ids[film] for film in random.choice(thin[:15], 10, replace=False)]
     fakes = [f"fake-{n}" for n in range(count)]
     ratings = list(product(fakes, targets, [data.scale.high if direction == "up" else data.scale.low]))
     for fake, film in product(fakes, np.argsort(-raters, kind="stable")[:20]):

@@ -8,6 +8,8 @@ from recommender.arrays import Floats, Ints, Sparse, only, row_numbers, row_shar
 DAMPING = 0.85
 ROUNDS = 200
 SETTLED = 1e-9
+LEAST_FILMS = 0.1
+"""The share of all rated films that a core has rated, so that a ring of fakes is none even where it has no rival."""
 
 
 def reputation(links: Sparse, seeds: Ints) -> Floats:
@@ -39,4 +41,5 @@ def core_members(trust: Sparse, ratings: Sparse) -> Ints:
     rated = np.unique(group[row_numbers(ratings)].astype(np.int64) * ratings.shape[1] + ratings.indices)
     films = np.bincount(rated // max(1, ratings.shape[1]), minlength=len(sizes))
     best = np.lexsort((sizes, films, sizes > 1))[-1]
-    return np.flatnonzero((group == best) & (sizes[best] > 1))
+    is_core = sizes[best] > 1 and films[best] >= LEAST_FILMS * len(np.unique(ratings.indices))
+    return np.flatnonzero((group == best) & is_core)

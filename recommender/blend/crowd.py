@@ -24,8 +24,10 @@ from recommender.blend.traits import (
 from recommender.data import Scale
 
 ROUNDS = 4
-FACTORS = 32
-RIDGE = 12.0
+FEWEST_FACTORS, MOST_FACTORS = 32, 64
+FACTORS_PER_RATER = 6
+"""The more raters a film has on average, the more factors there are to find."""
+RIDGE = 10.0
 USUAL_DEVIATION = 0.22
 """As a share of the scale: what is assumed until there are enough ratings to tell."""
 
@@ -90,7 +92,8 @@ class Crowd:
         describe_audiences(films, tally, standard.data, residuals, rater, norms)
 
         watched = softened(with_values(ratings, weights), 20)
-        basis = leading_basis(watched, FACTORS, start)
+        factors = np.clip(FACTORS_PER_RATER * ratings.nnz // len(films), FEWEST_FACTORS, MOST_FACTORS)
+        basis = leading_basis(watched, int(factors) if start is None else start.shape[1], start)
         position = unit_rows(watched.T @ basis)
         member_position = _position(ratings, films, position)
         member_weights = row_sizes(ratings) / (row_sizes(ratings) + MEMBER_DAMPING) * sources.vouched
@@ -119,7 +122,7 @@ def network_standing(links: Sparse) -> Floats:
     if not links.nnz:
         return np.zeros((links.shape[0], 0), np.float32)
     both_ways = softened(pattern(links + links.T), 10)
-    return unit_rows(both_ways @ leading_basis(both_ways, FACTORS))
+    return unit_rows(both_ways @ leading_basis(both_ways, FEWEST_FACTORS))
 
 
 def _fit_biases(sources: Sources) -> tuple[Norms, Traits, Floats]:

@@ -16,7 +16,7 @@ QUORUM_MEMBERS, QUORUM_RATINGS = 3, 30
 MOST_PULL = 0.05
 """How far the unvouched can move a film, as a share of the scale."""
 BANDS = 4
-FLOOD = 3.0
+FLOOD = 5.0
 """A band of a film's ratings is flooded if it has this many times the unvouched raters that one would expect."""
 
 

@@ -144,6 +144,13 @@ def test_fake_accounts_barely_move_it(stars, ring):
     assert abs(np.mean(after.ratings - before.ratings)) > 1
 
 
+def test_a_ring_of_fakes_is_not_taken_for_the_core_of_a_network_that_has_none():
+    ratings, _ = community(3, members=10, films=60)
+    ratings += [(f"fake{n}", film, 5) for n in range(20) for film in range(3)]
+    trust = [(n, n + 1, 1) for n in range(9)] + [(f"fake{n}", f"fake{(n + 1) % 20}", 1) for n in range(20)]
+    assert blend(ratings, trust).learned.vouched[:10].all()
+
+
 def test_it_is_sound_on_five_members_and_fifty_ratings():
     ratings = [
         (member, film, 1 + film / 4 + member / 4)
