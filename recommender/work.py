@@ -21,7 +21,7 @@ _blas = ThreadpoolController()
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """On small matrices, more threads gain nothing, and on a busy machine they make the work ten times slower."""
+    """On small matrices, more threads gain nothing, and they spin while they wait for a busy core."""
     with _blas.limit(limits=1):
         yield
 

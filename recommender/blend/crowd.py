@@ -11,6 +11,7 @@ from recommender.blend.guard import Guard
 from recommender.blend.likeness import Likeness
 from recommender.blend.tally import Tally
 from recommender.blend.traits import (
+    CORNER_TRAITS,
     FILM,
     FILM_DAMPING,
     LOW,
@@ -98,8 +99,10 @@ class Crowd:
         member_position = _position(ratings, films, position)
         member_weights = row_sizes(ratings) / (row_sizes(ratings) + MEMBER_DAMPING) * sources.vouched
         by_members = _trend(member_position, members["bias"] * sources.vouched, member_weights)
-        by_films = _trend(position, films["bias"], tally.count / (tally.count + FILM_DAMPING))
-        films["corner_bias"] = position @ by_films
+        own = np.column_stack([films[name] for name in CORNER_TRAITS])
+        by_films = _trend(position, own, tally.count / (tally.count + FILM_DAMPING))
+        for name, values in zip(CORNER_TRAITS, (position @ by_films).T, strict=True):
+            films[f"corner_{name}"] = values
 
         order = with_values(ratings, np.arange(ratings.nnz, dtype=np.int32)).T.tocsr()
         by_film = with_values(order, residuals[order.data])
@@ -108,7 +111,7 @@ class Crowd:
             norms=norms,
             films=films,
             position=position,
-            corners=np.column_stack([by_members, by_films]),
+            corners=np.column_stack([by_members, by_films[:, 0]]),
             likeness=Likeness.fit(with_values(ratings, residuals), weights, tally.count, norms.variance),
             response=ridge(by_film, heed, member_position, RIDGE),
             standing=unit_rows(with_values(order, weights[order.data]) @ sources.standing),
@@ -162,7 +165,7 @@ def _position(ratings: Sparse, films: Traits, position: Floats) -> Floats:
     return unit_rows(with_values(ratings, (np.exp(films["fame"][ratings.indices]) + 9) ** -0.5) @ position)
 
 
-def _trend(position: Floats, biases: Floats, weights: Floats) -> Floats:
-    """Ridge regression of biases that have already been damped, each to the given share of its size."""
+def _trend(position: Floats, traits: Floats, weights: Floats) -> Floats:
+    """Ridge regression of traits that have already been damped, each to the given share of its size."""
     spread = (position.T * weights.astype(np.float32)) @ position + 10 * np.eye(position.shape[1])
-    return np.linalg.solve(spread, position.T @ biases).astype(np.float32)
+    return np.linalg.solve(spread, position.T @ traits).astype(np.float32)

@@ -51,7 +51,7 @@ class Perceptron:
 
     def train(self, inputs: Floats, gradient: Gradient, epochs: float, random: np.random.Generator) -> None:
         """AdamW (Loshchilov and Hutter 2019), with a falling rate. Fewer rows take fewer steps, and decay more."""
-        inputs, size = self._standard(inputs), len(inputs) // SLICES
+        inputs, size = np.ascontiguousarray(self._standard(inputs)), len(inputs) // SLICES
         batch, decay = int(np.clip(len(inputs) // 200, 512, 1024)), min(2, 60_000 / max(1, len(inputs)))
         steps = int(epochs * len(inputs) / batch) if size else 0
         slope, momentum, energy = (np.zeros_like(self.weights) for _ in range(3))

@@ -22,14 +22,13 @@ from recommender.arrays import (
 from recommender.blend.appeal import Appeal, Viewers, Viewings, candidates, liked, prior_odds
 from recommender.blend.crowd import Crowd, Profiles, Sources
 from recommender.blend.features import Features, Surroundings, features_of, opinions_of
+from recommender.blend.folds import Fold, folds, with_newcomers
 from recommender.blend.judge import Judge
 from recommender.blend.network import Company
 from recommender.blend.perceptron import Perceptron
 from recommender.work import in_parallel
 
 FOLDS = 10
-FEWEST_RATINGS = 300
-"""With fewer, nothing is learned, and the priors stand."""
 MOST_ROWS = 600_000
 """The judge gains little from more, so very large data fits only some of the folds."""
 
@@ -86,21 +85,24 @@ class Training:
         return cls(*Crowd.fit(sources))
 
     def judge(self, sources: Sources, company: Company, seed: int = 0) -> Judge:
-        count = sources.ratings.nnz
-        held_out = _folds(count, max(FOLDS, count // MOST_ROWS), FOLDS * MOST_ROWS / max(1, count), seed)[:FOLDS]
+        ratings, random = sources.ratings, np.random.default_rng(seed)
+        parts = max(FOLDS, ratings.nnz // MOST_ROWS)
+        plain = folds(ratings, parts, min(FOLDS, parts * MOST_ROWS / max(1, ratings.nnz)), seed)
+        held_out = [with_newcomers(fold, ratings, random) for fold in plain]
 
-        def unseen_features(held: Flags) -> Features:
-            everyone, _ = self._without(held, sources, company)
-            return everyone.features(row_numbers(sources.ratings)[held], sources.ratings.indices[held])
+        def unseen_features(fold: Fold) -> Features:
+            everyone, _ = self._without(fold.hidden, sources, company)
+            return everyone.features(row_numbers(ratings)[fold.predicted], ratings.indices[fold.predicted])
 
-        parts = in_parallel(unseen_features, held_out, "Learning to predict")
-        features = Features(*map(np.concatenate, zip(*parts, strict=True)))
-        order = np.concatenate([np.flatnonzero(held) for held in held_out])
-        return Judge.train(features, self.crowd.norms.standard(sources.ratings.data[order]), self.weights[order], seed)
+        features = Features(*map(np.concatenate, zip(*in_parallel(unseen_features, held_out, "Learning"), strict=True)))
+        order = np.concatenate([np.flatnonzero(fold.predicted) for fold in held_out])
+        return Judge.train(features, self.crowd.norms.standard(ratings.data[order]), self.weights[order], seed)
 
     def appeal(self, sources: Sources, company: Company, stated: Sparse, seed: int = 0) -> Appeal:
         members = int(np.count_nonzero(row_sizes(sources.ratings)))
-        held_out = _folds(sources.ratings.nnz, APPEAL_FOLDS, APPEAL_MEMBERS / max(1, members), seed)
+        held_out = [
+            fold.hidden for fold in folds(sources.ratings, APPEAL_FOLDS, APPEAL_MEMBERS / max(1, members), seed)
+        ]
         examples = in_parallel(partial(self._examples, sources, company, stated, seed), held_out, "Learning to pick")
         inputs, hits, heed = map(np.concatenate, zip(*(part for fold in examples for part in fold), strict=True))
         random, prior = np.random.default_rng(seed), prior_odds(inputs)
@@ -135,11 +137,3 @@ class Training:
         rest = sources._replace(ratings=only(sources.ratings, ~held))
         crowd, weights, _ = Crowd.fit(rest, self.start) if held.any() else (self.crowd, self.weights, None)
         return Everyone(crowd, rest, company), weights
-
-
-def _folds(count: int, folds: int, wanted: float, seed: int) -> list[Flags]:
-    """Which ratings each fold holds out, for about `wanted` of the folds."""
-    if count < FEWEST_RATINGS:
-        return [np.zeros(count, bool)]
-    fold = np.random.default_rng(seed).integers(folds, size=count)
-    return [fold == number for number in range(min(folds, max(1, round(wanted))))]

@@ -14,6 +14,8 @@ MEMBER_DAMPING, FILM_DAMPING = 4.0, 3.0
 LOW = -1.3
 """A rating this many deviations from the mean is among the lowest."""
 FEW = 15
+CORNER_TRAITS = ("bias", "noise", "bias_slope", "activity_slope", "novice_residual")
+"""A film also has each of these as it is among films with the same kind of audience: its corner."""
 
 
 def _record(*names: str) -> np.dtype[np.void]:
@@ -55,7 +57,7 @@ FILM = _record(
     "activity_slope",
     "novice_residual",
     "novice_share",
-    "corner_bias",  # the bias of films that have the same kind of audience
+    *(f"corner_{name}" for name in CORNER_TRAITS),
 )
 
 

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from scipy.sparse import random_array
 
 from recommender import create_model
+from recommender.arrays import only, row_numbers, row_sizes
 from recommender.blend import factors
+from recommender.blend.folds import folds, with_newcomers
 from recommender.blend.perceptron import Perceptron, _activations, _back
 from tests.recommender.communities import communities, community, dataset
 
@@ -66,6 +68,15 @@ def test_the_range_holds_four_ratings_in_five_for_cold_start_members_too():
     is_cold = np.bincount([row[0] for row in train], minlength=900)[members] < 5
     for view in (is_cold, ~is_cold):
         assert np.mean((low <= stars)[view] & (stars <= high)[view]) == pytest.approx(0.8, abs=0.04)
+
+
+def test_newcomers_are_learned_about_where_everyone_is_a_regular():
+    ratings = dataset(*community(0, members=100, films=60, rated=0.6)).ratings
+    [plain] = folds(ratings, parts=2, wanted=1, seed=0)
+    fold = with_newcomers(plain, ratings, np.random.default_rng(0))
+    shown = row_sizes(only(ratings, ~fold.hidden))[row_numbers(ratings)]
+    assert not (fold.predicted & ~fold.hidden).any()
+    assert 0.02 < np.mean(shown[fold.predicted] < 5) < 0.08
 
 
 def test_the_parts_add_up_and_are_zero_where_nothing_is_known():
