@@ -1,6 +1,7 @@
 """Array types, and small operations on sparse matrices that keep stored zeros (0 is a rating)."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -83,7 +84,9 @@ def entries_of(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints, Floats]:
 
 def with_values(matrix: Sparse, values: Any) -> Sparse:
     """The same pattern of entries, holding other values."""
-    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    twin = copy(matrix)  # several times quicker than the constructor, which checks the pattern again
+    twin.data = values
+    return twin
 
 
 def only(matrix: Sparse, keep: Flags) -> Sparse:
@@ -128,21 +131,26 @@ def padded(matrix: Sparse) -> Sparse:
 
 def without(matrix: Sparse, others: Sparse) -> Sparse:
     """The non-zero entries at which `others` stores nothing."""
-    return csr_array(matrix - matrix.multiply(pattern(others)))
+    return matrix - matrix.multiply(pattern(others)) if matrix.nnz else matrix
 
 
 def values_at(matrix: Sparse, places: Sparse) -> Floats:
     """The non-negative `matrix`'s value at each entry of `places`, whose columns are sorted."""
+    if not matrix.nnz:
+        return np.zeros(places.nnz, np.float32)
     return (pattern(places) + matrix.multiply(pattern(places))).sorted_indices().data - 1
 
 
 def row_shares(weights: Sparse) -> Sparse:
     """Each row scaled to sum to 1."""
-    return with_values(weights, ratio(weights.data, weights.sum(axis=1)[row_numbers(weights)]))
+    rows = row_numbers(weights)
+    return with_values(weights, (weights.data / np.bincount(rows, weights.data)[rows]).astype(weights.dtype))
 
 
 def greatest(matrix: Sparse, keep: int) -> Sparse:
     """Each row's `keep` greatest entries."""
+    if matrix.nnz <= keep:
+        return matrix
     kept = np.ones(matrix.nnz, bool)
     for row in np.flatnonzero(row_sizes(matrix) > keep):
         start, stop = matrix.indptr[row : row + 2]

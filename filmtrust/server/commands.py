@@ -1,10 +1,17 @@
+import multiprocessing
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.db import connections
 from tqdm import tqdm
 
 from filmtrust.core.commands import Command
-from filmtrust.jobs.models import Job, Kind
-from filmtrust.jobs.runner import finish
+from filmtrust.jobs.models import Job, JobQuerySet, Kind
+from filmtrust.jobs.runner import finish, run_next
+from recommender.work import CORES
 
 MOST_REFRESHES = 5000
+REFRESHES_PER_HELPER = 100
 
 
 class SiteCommand(Command):
@@ -16,6 +23,25 @@ class SiteCommand(Command):
         if (count := refreshes.count()) > MOST_REFRESHES:
             self.say(f"Picks for {count:,} members are queued for the worker. Whoever visits goes first.")
             return
-        with tqdm(total=count, desc="Picks", unit=" members", leave=False, disable=None) as bar:
-            finish(refreshes, bar.update)
+        helpers = min(CORES - 1, count // REFRESHES_PER_HELPER)
+        with _helping(refreshes, helpers), tqdm(total=count, desc="Picks", leave=False, disable=None) as bar:
+            finish(refreshes, lambda: bar.update(min(1 + helpers, count - bar.n)))
         finish(Job.objects.filter(kind=Kind.TIDY))
+
+
+@contextmanager
+def _helping(jobs: JobQuerySet, count: int) -> Iterator[None]:
+    """Has other processes take their share of `jobs`."""
+
+    def work() -> None:
+        with suppress(KeyboardInterrupt):
+            while run_next(jobs):
+                pass
+
+    helpers = [multiprocessing.get_context("fork").Process(target=work, daemon=True) for _ in range(count)]
+    for helper in helpers:
+        connections.close_all()  # a connection cannot be shared
+        helper.start()
+    yield
+    for helper in helpers:
+        helper.join()

@@ -56,6 +56,8 @@ def _most_reached(view: View, left_out: Ints, size: int) -> Ints:
         here, chance = _totals(moves.indices, SURVIVAL * chance[row_numbers(moves)] * moves.data)
         visited.append(here)
         visits.append(chance)
+        if not len(here):
+            break
         likeliest = np.argsort(-chance, kind="stable")[: 1 + len(visited[0]) + size]
         here, chance = here[likeliest], chance[likeliest]
     inner = np.append(view.owner, visited[0])

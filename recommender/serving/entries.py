@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from recommender.arrays import Ints, Sparse, positions, sparse
 
@@ -25,12 +24,12 @@ class Recent:
     members: Ints
     entries: Entries
 
-    def rows(self, stored: Sparse, members: Ints, width: int = 0) -> Sparse:
-        """The present rows of distinct `members`, at least `width` wide. The last row of `stored` is empty."""
+    def rows(self, stored: Sparse, members: Ints) -> Sparse:
+        """The present rows of distinct `members`. The last row of `stored` is empty."""
         last = stored.shape[0] - 1
         old = stored[np.where(positions(members, self.members) >= 0, last, np.minimum(members, last))]
         at = positions(self.entries["source"], members)
         new = self.entries[at >= 0]
-        shape = len(members), max(width, stored.shape[1], int(new["target"].max(initial=0)) + 1)
-        old = csr_array((old.data, old.indices, old.indptr), shape)
+        shape = len(members), max(stored.shape[1], int(new["target"].max(initial=0)) + 1)
+        old.resize(shape)
         return old + sparse(at[at >= 0], new["target"], new["value"], shape) if len(new) else old

@@ -45,10 +45,10 @@ def test_the_worker_refreshes_a_data_sets_members_even_after_it_is_killed(live):
     [worker] = wait_until(lambda: [pid for pid, title in live.processes().items() if "celeryd: members" in title])
     os.kill(worker, signal.SIGKILL)
     api.call("PUT", "trust/member-a/", level=10)
-    assert api.when_fresh()[0]["predicted"] == 3.5
+    assert api.when_fresh()[0]["network"] == 3.5
 
     live.api("member-b").call("PUT", f"ratings/{pick['film']['id']}/", stars=5)
-    wait_until(lambda: api.when_fresh()[0]["predicted"] == 5)
+    wait_until(lambda: api.when_fresh()[0]["network"] == 5)
 
 
 def test_demo_works_with_nothing_being_served(live):

@@ -117,15 +117,15 @@ def test_raising_a_level_never_moves_a_prediction_away_from_that_friend(rows, fr
 
 def test_that_holds_once_the_blend_has_learned_and_moves_picks_too():
     train, _, trust = camps()
-    friend = next(member for member, _, stars in train if stars == 5 and member)
+    friend = next(member for member, _, stars in train if stars == 1 and member)
     theirs = {film: stars for member, film, stars in train if member == friend}
     graded = [(a, b, 1 + (a + b) % 10) for a, b, _ in trust]
     low, high = (blend(train, [*graded, ("me", friend, level)]) for level in (2, 10))
     gaps = [np.abs(model.predict(["me"] * len(theirs), theirs).ratings - [*theirs.values()]) for model in (low, high)]
     assert (gaps[1] <= gaps[0] / 2).all()
-    favourite = max(theirs, key=theirs.get)
-    ranks = [model.recommend(["me"], top=80)["me"].index(favourite) for model in (low, high)]
-    assert ranks[1] < ranks[0] or ranks == [0, 0]
+    least_liked = min(theirs, key=theirs.get)
+    before, after = (model.recommend(["me"], top=80)["me"].index(least_liked) for model in (low, high))
+    assert after > before
 
 
 def test_three_trusted_friends_outvote_everyone_else():
