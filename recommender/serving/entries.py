@@ -31,5 +31,5 @@ class Recent:
         at = positions(self.entries["source"], members)
         new = self.entries[at >= 0]
         shape = len(members), max(stored.shape[1], int(new["target"].max(initial=0)) + 1)
-        old.resize(shape)
+        old.resize(*shape)
         return old + sparse(at[at >= 0], new["target"], new["value"], shape) if len(new) else old
