@@ -67,10 +67,16 @@ def rows_or_empty(matrix: Sparse, rows: Ints) -> Sparse:
     return _from_sorted(np.bincount(known[at], minlength=len(rows)), columns, values, (len(rows), matrix.shape[1]))
 
 
+def widened(matrix: Sparse, width: int) -> Sparse:
+    """With empty columns added, if it has fewer than `width`."""
+    if width <= matrix.shape[1]:
+        return matrix
+    return csr_array((matrix.data, matrix.indices, matrix.indptr), (matrix.shape[0], width))
+
+
 def columns_of(matrix: Sparse, columns: Ints) -> Sparse:
     """Some distinct columns. One that the matrix lacks is empty."""
-    width = max(matrix.shape[1], int(columns.max(initial=0)) + 1)
-    wide: Any = csr_array((matrix.data, matrix.indices, matrix.indptr), (matrix.shape[0], width))
+    wide: Any = widened(matrix, int(columns.max(initial=0)) + 1)
     return wide[:, columns]
 
 

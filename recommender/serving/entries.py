@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.arrays import Ints, Sparse, positions, sparse
+from recommender.arrays import Ints, Sparse, positions, sparse, widened
 
 ENTRY = np.dtype([("source", "<i4"), ("target", "<i4"), ("value", "<f4")])
 Entries: TypeAlias = NDArray[np.void]
@@ -30,6 +30,5 @@ class Recent:
         old = stored[np.where(positions(members, self.members) >= 0, last, np.minimum(members, last))]
         at = positions(self.entries["source"], members)
         new = self.entries[at >= 0]
-        shape = len(members), max(stored.shape[1], int(new["target"].max(initial=0)) + 1)
-        old.resize(*shape)
-        return old + sparse(at[at >= 0], new["target"], new["value"], shape) if len(new) else old
+        old = widened(old, int(new["target"].max(initial=0)) + 1)
+        return old + sparse(at[at >= 0], new["target"], new["value"], old.shape) if len(new) else old

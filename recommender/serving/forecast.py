@@ -13,7 +13,8 @@ from recommender.serving.standpoint import Method, Standpoint
 from recommender.serving.walker import WALK, Walker
 
 RESEMBLING = 2
-PARTS = ("everyone", "how_i_rate", "friends", "further", "films_i_rated")
+PARTS = ("everyone", "how_i_rate", "films_i_rated", "further", "friends")
+"""In the order in which they act: friends pull on what all the rest has come to."""
 FORECAST = np.dtype(
     [
         ("film", "<i4"),
