@@ -8,8 +8,6 @@ from recommender.arrays import Floats, Ints, Sparse, only, row_numbers, row_shar
 DAMPING = 0.85
 ROUNDS = 200
 SETTLED = 1e-9
-LEAST_FILMS = 0.1
-"""The share of all rated films that a core has rated, so that a ring of fakes is none even where it has no rival."""
 
 
 def reputation(links: Sparse, seeds: Ints) -> Floats:
@@ -36,10 +34,14 @@ def core_members(trust: Sparse, ratings: Sparse) -> Ints:
 
     Films are counted, and not members, because accounts are cheap to make. A network with no cycle has no core.
     """
+    group, sizes, films = trust_groups(trust, ratings)
+    best = np.lexsort((sizes, films, sizes > 1))[-1]
+    return np.flatnonzero((group == best) & (sizes[best] > 1))
+
+
+def trust_groups(trust: Sparse, ratings: Sparse) -> tuple[Ints, Ints, Ints]:
+    """Each member's group of those who can all reach each other, and each group's number of members and of films."""
     _, group = connected_components(trust, connection="strong")
     sizes = np.bincount(group, minlength=1)
     rated = np.unique(group[row_numbers(ratings)].astype(np.int64) * ratings.shape[1] + ratings.indices)
-    films = np.bincount(rated // max(1, ratings.shape[1]), minlength=len(sizes))
-    best = np.lexsort((sizes, films, sizes > 1))[-1]
-    is_core = sizes[best] > 1 and films[best] >= LEAST_FILMS * len(np.unique(ratings.indices))
-    return np.flatnonzero((group == best) & is_core)
+    return group, sizes, np.bincount(rated // max(1, ratings.shape[1]), minlength=len(sizes))

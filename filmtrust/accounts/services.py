@@ -9,7 +9,7 @@ from filmtrust.accounts.models import AccessGrant, ApiToken, Invitation, Member
 from filmtrust.accounts.selectors import open_invitations, token_digest
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.text import fold
-from filmtrust.jobs.services import announce_change
+from filmtrust.jobs.services import announce_change, announce_visibility
 
 MOST_OPEN_INVITATIONS = 200
 
@@ -18,7 +18,7 @@ MOST_OPEN_INVITATIONS = 200
 def update_profile(member: Member, *, display_name: str, bio: str, visibility: str) -> None:
     stored = Member.objects.filter(pk=member.pk)
     if stored.exclude(visibility=visibility).exists():
-        announce_change(member.pk, shared=True)
+        announce_visibility(member.pk)
     stored.update(display_name=display_name, search_key=fold(display_name), bio=bio, visibility=visibility)
     member.refresh_from_db()
 

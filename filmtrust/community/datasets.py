@@ -55,15 +55,21 @@ def load_dataset(data: Dataset, *, rescale: bool = False) -> Loaded:
     pairs = zip(members[row_numbers(data.links)].tolist(), members[data.links.indices].tolist(), strict=True)
     insert_rows(
         Link,
-        ["truster_id", "trusted_id", "following", "level", "shared_level"],
+        ["truster_id", "trusted_id", "following", "level", "shared_level", "is_evidence"],
         (
             # The links are public already, so their shared copy is not blurred.
-            (*pair, level != DISTRUST, level, band(level) if level == DISTRUST else level or DEFAULT_LEVEL)
+            (
+                *pair,
+                level != DISTRUST,
+                level,
+                band(level) if level == DISTRUST else level or DEFAULT_LEVEL,
+                level is None,
+            )
             for pair, level in zip(pairs, _levels(data), strict=True)
         ),
         common={"source_id": source.pk, "created_at": timezone.now()},
         on_conflict="(truster_id, trusted_id) DO UPDATE SET following = excluded.following, level = excluded.level, "
-        f"shared_level = excluded.shared_level {_UNLESS_RETYPED}",
+        f"shared_level = excluded.shared_level, is_evidence = excluded.is_evidence {_UNLESS_RETYPED}",
     )
     request_build()
     return Loaded(len(members), len(films), data.ratings.nnz, data.links.nnz)
@@ -86,9 +92,11 @@ def _levels(data: Dataset) -> list[int | None]:
     top = values.max(initial=0)
     if top > 10:
         raise RefusedError(f"Trust runs up to {top:g}. It must be on 0-1 or 1-10, with negative values for distrust.")
-    graded = (values[values >= 0] != top).any()
     levels = np.clip(np.floor(values * (10 if top <= 1 else 1) + 0.5), 1, 10).astype(int).tolist()
-    return [DISTRUST if value < 0 else level if graded else None for value, level in zip(values, levels, strict=True)]
+    return [
+        DISTRUST if value < 0 else level if data.states_levels or not value else None
+        for value, level in zip(values, levels, strict=True)
+    ]
 
 
 def _check_ids(data: Dataset) -> None:

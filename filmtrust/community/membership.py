@@ -10,7 +10,7 @@ from filmtrust.accounts.selectors import open_invitations
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site, new_secret
 from filmtrust.jobs.models import Kind, Priority
-from filmtrust.jobs.services import announce_change, enqueue
+from filmtrust.jobs.services import announce_change, announce_visibility, enqueue
 from filmtrust.recommendations.services import request_build
 from filmtrust.trust.services import follow
 
@@ -56,7 +56,7 @@ def set_suspended(member: Member, suspended: bool) -> None:
     if suspended:
         _keep_an_admin(member)
     Member.objects.filter(pk=member.pk).update(is_active=not suspended)
-    announce_change(member.pk, shared=True)
+    announce_visibility(member.pk)
 
 
 @transaction.atomic

@@ -41,3 +41,9 @@ def announce_change(*members: int, shared: bool) -> None:
     if shared:
         enqueue(Kind.SPREAD, members)
     enqueue(Kind.REFRESH, members, Priority.OWN_CHANGE)
+
+
+def announce_visibility(member: int) -> None:
+    """Who may see this member has changed. That has to reach everyone, so the next build does not wait."""
+    announce_change(member, shared=True)
+    enqueue(Kind.BUILD)

@@ -15,7 +15,7 @@ from filmtrust.jobs.services import enqueue
 from filmtrust.ratings.models import Rating
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.models import Build, Change, Outlook
-from filmtrust.trust.selectors import shared_links, unlevelled_links
+from filmtrust.trust.selectors import evidence_links, shared_links
 from recommender.serving.snapshot import Snapshot
 
 ACTIVE_WITHIN = timedelta(days=90)
@@ -47,7 +47,7 @@ def _snapshot() -> Snapshot:
         snapshots.entries(Rating.objects.pooled().values_list("member", "film", "stars")),
         snapshots.entries(shared_links()),
         snapshots.SCALE,
-        evidence=snapshots.entries(unlevelled_links().values_list("truster", "trusted", "shared_level")),
+        evidence=snapshots.entries(evidence_links().values_list("truster", "trusted", "shared_level")),
         admins=snapshots.ids(Member.objects.filter(is_superuser=True, is_active=True)),
         unchecked=snapshots.ids(unchecked),
     )

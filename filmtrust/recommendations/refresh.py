@@ -13,7 +13,7 @@ from filmtrust.ratings.selectors import seen_film_ids
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.models import Change, Outlook
 from filmtrust.trust.levels import DISTRUST
-from filmtrust.trust.selectors import own_levels, shared_links, unlevelled_links
+from filmtrust.trust.selectors import evidence_links, own_levels, shared_links
 from filmtrust.trust.visibility import outside_network
 from recommender.arrays import Ints
 from recommender.serving.entries import ENTRY, Entries, Recent
@@ -58,6 +58,7 @@ def _view(member: Member, snapshot: Snapshot, changed: list[int]) -> View:
     levels = own_levels(member)
     own_links = np.array([(member.pk, other, level) for other, level in levels.items() if level != DISTRUST], ENTRY)
     their_links = snapshots.entries(shared_links().filter(truster__in=[pk for pk in changed if pk != member.pk]))
+    evidence = dict(evidence_links().filter(truster=member).values_list("trusted", "level"))
 
     def fetch_ratings(members: Ints) -> Entries:
         usable = Rating.objects.filter(Q(private=False) | Q(member=member), member__in=members.tolist())
@@ -67,7 +68,8 @@ def _view(member: Member, snapshot: Snapshot, changed: list[int]) -> View:
         snapshot,
         member.pk,
         links=Recent(np.union1d(np.array(changed, int), [member.pk]), np.concatenate([own_links, their_links])),
-        unlevelled=snapshots.ids(unlevelled_links().filter(truster=member), "trusted"),
+        evidence=np.array(list(evidence), int),
+        unlevelled=np.array([other for other, level in evidence.items() if level is None], int),
         distrusted=np.array([other for other, level in levels.items() if level == DISTRUST], int),
         hidden=snapshots.ids(outside_network(member)),
         fetch_ratings=fetch_ratings,

@@ -1,9 +1,12 @@
 """Options that the research commands share."""
 
+import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from recommender import MODELS, Dataset, InputError, Rows
 from recommender.files import read_ratings, read_trust
@@ -21,7 +24,13 @@ def add_data_arguments(parser: ArgumentParser, scale_help: str = SCALE_HELP, req
 
 def read_tables(options: Mapping[str, Any]) -> tuple[Rows, Rows | None]:
     """The ratings and the trust links."""
-    return read_ratings(options["ratings"]), None if options["trust"] is None else read_trust(options["trust"])
+    ratings, trust = (
+        read_ratings(options["ratings"]),
+        None if options["trust"] is None else read_trust(options["trust"]),
+    )
+    if trust and len(values := {value for value in np.unique(trust.values) if value > 0}) == 1 and values != {1}:
+        print(f"Every trust link has the value {values.pop():g}, so they are taken to state no level.", file=sys.stderr)
+    return ratings, trust
 
 
 def read_dataset(options: Mapping[str, Any]) -> Dataset:

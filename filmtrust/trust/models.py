@@ -17,6 +17,7 @@ class Link(Sourced):
     following = models.BooleanField()
     level = models.SmallIntegerField(null=True, help_text="For its author alone. Empty until they state one.")
     shared_level = models.SmallIntegerField(help_text="The blurred copy, for every other use.")
+    is_evidence = models.BooleanField(db_default=False, help_text="It came from a data set that gave no levels.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

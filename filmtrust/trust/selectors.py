@@ -5,7 +5,6 @@ from django.db.models import Q, QuerySet
 
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.accounts.selectors import named
-from filmtrust.core.models import Source
 from filmtrust.core.text import fold
 from filmtrust.trust.levels import DISTRUST
 from filmtrust.trust.models import Link
@@ -109,6 +108,6 @@ def shared_links() -> QuerySet[Link, tuple[int, int, int]]:
     return Link.objects.filter(following=True).values_list("truster", "trusted", "shared_level")
 
 
-def unlevelled_links() -> QuerySet[Link]:
-    """Follows from a data set that gave no levels. They are only evidence, where others are instructions."""
-    return Link.objects.filter(following=True, level=None, source__kind=Source.Kind.DATASET)
+def evidence_links() -> QuerySet[Link]:
+    """Follows that the blend learns from. They stay so when given a level, which then can only add to their pull."""
+    return Link.objects.filter(following=True, is_evidence=True)

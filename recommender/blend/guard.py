@@ -18,6 +18,8 @@ MOST_PULL = 0.05
 BANDS = 4
 FLOOD = 5.0
 """A band of a film's ratings is flooded if it has this many times the unvouched raters that one would expect."""
+FLOODS_FORGIVEN = 4
+"""A member who is in more, with a tenth of their ratings, counts for nothing on any film."""
 
 
 def vouched_members(follows: Sparse, seeds: Ints, ratings: Sparse) -> Flags:
@@ -46,6 +48,9 @@ class Guard:
         inside, outside = self._split(cells, 1, self._film_count * BANDS)
         expected = max(1, outside.sum() / max(1, inside.sum())) * (inside + 1)
         calm = np.minimum(1, ratio(FLOOD * expected, outside, 1))[cells] ** 3
+        member, is_flooding = row_numbers(ratings), ~self._is_vouched & (calm < 0.5)
+        floods = np.bincount(member, is_flooding, len(vouched))
+        calm *= (floods < np.maximum(FLOODS_FORGIVEN + 1, row_sizes(ratings) / 10))[member]
         self.calm: Floats = np.where(self._is_vouched, 1, calm).astype(np.float32)
         """Each rating's weight after floods alone: the greater a flood, the less it weighs in all."""
 

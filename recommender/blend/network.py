@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
 from recommender.arrays import (
     Flags,
@@ -16,6 +16,7 @@ from recommender.arrays import (
     only,
     pattern,
     ratio,
+    row_numbers,
     row_shares,
     row_sizes,
     with_values,
@@ -24,7 +25,7 @@ from recommender.arrays import (
 
 FURTHER_KEPT = 40
 WEIGHT_OF_NINE = 0.7
-MOST_FROM_FURTHER = 0.3
+MOST_FROM_FURTHER = 0.25
 """With the weight of a 9, this keeps three 9s who give 1 star from being outvoted past 2.5 by anything else."""
 BLOCK_ENTRIES = 2_000_000
 
@@ -73,11 +74,10 @@ def vouched_followers(links: Sparse, vouched: Flags) -> Sparse:
 
 
 class Voice(NamedTuple):
-    """What some people say of each pair: their total weight, their weighted mean rating, and how many they are."""
+    """What some people say of each pair: their total weight, and their weighted mean rating."""
 
     weight: Floats
     stars: Floats
-    people: Floats
 
 
 def level_weights(levels: Sparse) -> Sparse:
@@ -85,25 +85,40 @@ def level_weights(levels: Sparse) -> Sparse:
     return with_values(levels, WEIGHT_OF_NINE * np.exp2(levels.data - 9))
 
 
-def stated_voices(
-    weights: Sparse, onward: Sparse, left_out: Sparse, by_film: Sparse, members: Ints, films: Ints
-) -> tuple[Voice, Voice]:
-    """Two steps of a walk over stated trust: friends who rated the film, then the friends of those who did not.
+@dataclass(frozen=True)
+class Stated:
+    """The first two steps of a walk over stated trust, for some members: a row each."""
 
-    So a friend who rated it speaks with their own rating alone, and raising their level can only move a prediction
-    towards that rating. `weights` and `left_out` are rows × members, `onward` members × members, in shares,
-    and `by_film` films × members.
-    """
-    sums = np.zeros((2, 3, len(members)))
-    paths = (pattern(weights) @ (1 + row_sizes(onward)))[members]
-    known = np.flatnonzero(paths * row_sizes(by_film)[films])
-    for batch in batches(paths[known] + row_sizes(by_film)[films[known]], BLOCK_ENTRIES) if len(known) else ():
-        at = known[batch]
-        friends, raters = weights[members[at]], by_film[films[at]]
-        further = without(without(friends, raters) @ onward, left_out[members[at]])
-        for n, people in enumerate((friends, further)):
-            heard = csr_array(people.multiply(with_values(raters, 1 + 1j * raters.data)))
-            total = heard.sum(axis=1)
-            sums[n][:, at] = total.real, ratio(total.imag, total.real), row_sizes(heard)
-    sums[1, 0] = MOST_FROM_FURTHER * sums[1, 0] / (sums[1, 0] + MOST_FROM_FURTHER)
-    return Voice(*sums[0]), Voice(*sums[1])
+    weights: Sparse
+    passed: Sparse
+    """What each friend passes on for each unit of their own trust."""
+    onward: Sparse
+    """Members × members."""
+    left_out: Sparse
+
+    @classmethod
+    def of(cls, weights: Sparse, onward: Sparse, left_out: Sparse) -> Self:
+        """Links to the `left_out` are dropped before a friend's trust is shared out."""
+        rows, friends = row_numbers(weights), weights.indices
+        outflow = [
+            without(onward[friends[at]], left_out[rows[at]]).sum(axis=1)
+            for at in batches(row_sizes(onward)[friends] + row_sizes(left_out)[rows], BLOCK_ENTRIES)
+        ]
+        return cls(weights, with_values(weights, ratio(weights.data, np.concatenate(outflow))), onward, left_out)
+
+    def voices(self, by_film: Sparse, members: Ints, films: Ints) -> tuple[Voice, Voice]:
+        """Friends who rated the film, and the friends of those who did not. `by_film` is films × members.
+
+        A friend who rated it speaks with that rating alone, so raising their level can only move a prediction to it.
+        """
+        sums = np.zeros((2, 2, len(members)))
+        paths, raters = (pattern(self.weights) @ (1 + row_sizes(self.onward)))[members], row_sizes(by_film)[films]
+        known = np.flatnonzero(paths * raters)
+        for batch in batches(paths[known] + raters[known], BLOCK_ENTRIES) if len(known) else ():
+            rows, ratings = members[at := known[batch]], by_film[films[at]]
+            further = without(without(self.passed[rows], ratings) @ self.onward, self.left_out[rows])
+            for n, people in enumerate((self.weights[rows], further)):
+                total = people.multiply(with_values(ratings, 1 + 1j * ratings.data)).sum(axis=1)
+                sums[n][:, at] = total.real, ratio(total.imag, total.real)
+        sums[1, 0] = MOST_FROM_FURTHER * sums[1, 0] / (sums[1, 0] + MOST_FROM_FURTHER)
+        return Voice(*sums[0]), Voice(*sums[1])

@@ -85,6 +85,7 @@ class Training:
         return cls(*Crowd.fit(sources))
 
     def judge(self, sources: Sources, company: Company, seed: int = 0) -> Judge:
+        sources, weights = self._counted(sources)
         ratings, random = sources.ratings, np.random.default_rng(seed)
         parts = max(FOLDS, ratings.nnz // MOST_ROWS)
         plain = folds(ratings, parts, min(FOLDS, parts * MOST_ROWS / max(1, ratings.nnz)), seed)
@@ -96,9 +97,10 @@ class Training:
 
         features = Features(*map(np.concatenate, zip(*in_parallel(unseen_features, held_out, "Learning"), strict=True)))
         order = np.concatenate([np.flatnonzero(fold.predicted) for fold in held_out])
-        return Judge.train(features, self.crowd.norms.standard(ratings.data[order]), self.weights[order], seed)
+        return Judge.train(features, self.crowd.norms.standard(ratings.data[order]), weights[order], seed)
 
     def appeal(self, sources: Sources, company: Company, stated: Sparse, seed: int = 0) -> Appeal:
+        sources, weights = self._counted(sources)
         members = int(np.count_nonzero(row_sizes(sources.ratings)))
         held_out = [
             fold.hidden for fold in folds(sources.ratings, APPEAL_FOLDS, APPEAL_MEMBERS / max(1, members), seed)
@@ -112,7 +114,7 @@ class Training:
 
         perceptron = Perceptron.start(inputs, 1, random)
         perceptron.train(inputs, gradient, APPEAL_EPOCHS, random)
-        return Appeal(Viewings.fit(self.crowd, sources.ratings, self.weights, sources.scale), perceptron)
+        return Appeal(Viewings.fit(self.crowd, sources.ratings, weights, sources.scale), perceptron)
 
     def _examples(
         self, sources: Sources, company: Company, stated: Sparse, seed: int, held: Flags
@@ -120,7 +122,7 @@ class Training:
         """Candidates' inputs, whether each is a hidden like, and a weight that evens out the members."""
         everyone, weights = self._without(held, sources, company)
         viewings = Viewings.fit(everyone.crowd, everyone.sources.ratings, weights, sources.scale)
-        hidden = pattern(liked(only(sources.ratings, held & (self.weights > 0.1)), sources.scale))
+        hidden = pattern(liked(only(sources.ratings, held), sources.scale))
         members = np.sort(np.random.default_rng(seed).permutation(np.flatnonzero(row_sizes(hidden)))[:APPEAL_MEMBERS])
 
         def examples(block: slice) -> tuple[Floats, Floats, Floats]:
@@ -133,7 +135,14 @@ class Training:
 
         return in_parallel(examples, blocks(max(1, len(members)), BLOCK_MEMBERS))
 
+    def _counted(self, sources: Sources) -> tuple[Sources, Floats]:
+        """Without the ratings that the guard gave no weight, and the weights of the rest."""
+        counts = self.weights > 0
+        return sources._replace(ratings=only(sources.ratings, counts)), self.weights[counts]
+
     def _without(self, held: Flags, sources: Sources, company: Company) -> tuple[Everyone, Floats]:
         rest = sources._replace(ratings=only(sources.ratings, ~held))
-        crowd, weights, _ = Crowd.fit(rest, self.start) if held.any() else (self.crowd, self.weights, None)
+        crowd, weights, _ = (
+            Crowd.fit(rest, self.start) if held.any() else (self.crowd, self.weights[self.weights > 0], None)
+        )
         return Everyone(crowd, rest, company), weights

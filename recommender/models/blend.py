@@ -21,12 +21,12 @@ from recommender.blend.appeal import Appeal
 from recommender.blend.crowd import Sources, network_standing
 from recommender.blend.guard import vouched_members
 from recommender.blend.judge import Explanations, Judge
-from recommender.blend.network import Company, level_weights, stated_voices, vouched_followers
+from recommender.blend.network import Company, Stated, level_weights, vouched_followers
+from recommender.blend.seeds import seed_members
 from recommender.blend.training import BLOCK_MEMBERS, CANDIDATES, Everyone, Training
 from recommender.data import Dataset
 from recommender.models.base import Model, Predictions
 from recommender.models.parameters import parameter
-from recommender.reputation import core_members
 from recommender.shortlist import Shortlist
 from recommender.work import in_parallel, one_blas_thread
 
@@ -62,7 +62,7 @@ class Blend(Model[Learned]):
 
     def _learn(self, data: Dataset) -> Learned:
         ratings, trust = padded(data.ratings), padded(data.trust)
-        vouched = vouched_members(trust, core_members(trust, ratings) if self.guarded else np.empty(0, int), ratings)
+        vouched = vouched_members(trust, seed_members(trust, ratings) if self.guarded else np.empty(0, int), ratings)
         evidence = only(trust, np.full(trust.nnz, not data.states_levels))
         company = Company.of(
             evidence, vouched_followers(evidence, vouched), row_shares(pattern(evidence)), _left_out(data)
@@ -77,7 +77,8 @@ class Blend(Model[Learned]):
         self._everyone = Everyone(learned.training.crowd, sources, learned.company)
         levels = 10 * padded(data.unit_trust)
         self._levels = levels = only(levels, np.full(levels.nnz, data.states_levels))
-        self._stated = level_weights(levels), row_shares(levels), _left_out(data), sources.ratings.T.tocsr()
+        self._stated = Stated.of(level_weights(levels), levels, _left_out(data))
+        self._by_film = sources.ratings.T.tocsr()
         self._appeal: Appeal | None = None  # learned when picks are first asked for
 
     def _predict(self, members: Ints, films: Ints) -> Predictions:
@@ -88,7 +89,7 @@ class Blend(Model[Learned]):
 
         def explain(block: slice) -> Explanations:
             pairs = members[block], films[block]
-            features, voices = self._everyone.features(*pairs), stated_voices(*self._stated, *pairs)
+            features, voices = self._everyone.features(*pairs), self._stated.voices(self._by_film, *pairs)
             return self.learned.judge.explain(features, voices, self._everyone.crowd.norms, self.data.scale, parts)
 
         explained = in_parallel(explain, blocks(max(1, len(members)), BLOCK_PAIRS), "Predicting")

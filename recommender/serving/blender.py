@@ -3,14 +3,12 @@
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from recommender.arrays import Floats, Ints, Sparse, columns_of, only, pattern, positions, row_numbers
 from recommender.blend.appeal import Viewers, liked
 from recommender.blend.crowd import Profiles
 from recommender.blend.features import Surroundings, features_of, opinions_of
 from recommender.blend.judge import Explanations
-from recommender.blend.network import stated_voices
 from recommender.blend.training import CANDIDATES
 from recommender.serving.snapshot import Snapshot
 from recommender.serving.standpoint import Standpoint
@@ -26,7 +24,7 @@ class Blender:
         """For distinct `films`, with these `rows` of the crowd. A rated film is left out of the member's profile."""
         blend, entourage = self._blend, self._entourage
         rated = np.flatnonzero(positions(films, self._own.indices) >= 0)
-        profile, nobody = np.zeros(len(films), int), csr_array((1, len(entourage.people)))
+        profile = np.zeros(len(films), int)
         profile[rated] = 1 + np.arange(len(rated))
         copies = self._own[np.zeros(1 + len(rated), int)]
         copies = only(copies, copies.indices != np.append(-1, films[rated])[row_numbers(copies)])
@@ -36,7 +34,7 @@ class Blender:
         by_film, pairs = columns_of(self._ratings, films).T.tocsr(), (np.zeros_like(rows), np.arange(len(films)))
         biases = blend.crowd.films["bias"][rows], blend.bias[blend.member_rows(entourage.people)]
         heard = entourage.company.features(opinions_of(by_film, blend.crowd, *biases), *pairs)
-        voices = stated_voices(entourage.weights, entourage.onward, nobody, by_film, *pairs)
+        voices = entourage.stated.voices(by_film, *pairs)
         features = features_of(blend.crowd, profiles, around, heard, profile, rows)
         return blend.judge.explain(features, voices, blend.crowd.norms, self._scale, parts)
 
@@ -51,7 +49,7 @@ class Blender:
         blend, entourage, company = self._blend, self._entourage, self._entourage.company
         likes = blend.by_row(liked(self._ratings, self._scale))
         likes = only(likes, likes.indices < len(blend.films))
-        friends = company.friends + pattern(entourage.weights)
+        friends = pattern(company.friends + entourage.stated.weights)
         network = friends @ likes, company.followers @ likes, company.further @ likes
         viewers = Viewers(blend.by_row(self._own), self._profile, entourage.around, network)
         scores = blend.appeal.scores(blend.crowd, viewers, self._scale, CANDIDATES)

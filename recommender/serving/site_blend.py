@@ -34,7 +34,7 @@ class SiteBlend:
 
     @classmethod
     def fit(cls, ratings: Sparse, follows: Sparse, evidence: Sparse, vouched: Flags, scale: Scale) -> Self:
-        """`evidence` holds those of the `follows` that state no level. No level is read."""
+        """`evidence` holds those of the `follows` that came with no level. No level is read."""
         films = np.unique(ratings.indices)
         rows = positions(np.arange(ratings.shape[1]), films)
         compact = csr_array((ratings.data, rows[ratings.indices], ratings.indptr), (ratings.shape[0], len(films) + 1))

@@ -4,11 +4,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.arrays import Ints, Sparse, only, positions, ratio, with_values
+from recommender.arrays import Ints, Sparse, only, positions, ratio, row_numbers, with_values
 from recommender.biases import fit_biases
 from recommender.blend.guard import vouched_members
+from recommender.blend.seeds import seed_members
 from recommender.data import Scale
-from recommender.reputation import core_members
 from recommender.serving.entries import ENTRY, Entries, matrix_of
 from recommender.serving.site_blend import SiteBlend
 from recommender.similarity import FilmSimilarity
@@ -47,15 +47,16 @@ class Snapshot:
         unchecked: Ints = _NOBODY,
         budget: int = SIMILARITY_BUDGET,
     ) -> Self:
-        """`evidence` holds the links that state no level.
+        """`evidence` holds the links that came with no level.
 
-        Vouching starts from the `admins` and from the network's core, which the `unchecked` cannot be part of.
+        Vouching starts from the `admins` and from the network's own seeds, which are never among the `unchecked`.
         """
         ids = (ratings["source"], links["source"], links["target"], evidence["source"], evidence["target"], admins)
         members = int(max(some.max(initial=0) for some in ids)) + 2
         stars = matrix_of(ratings, (members, int(ratings["target"].max(initial=0)) + 2))
         follows = matrix_of(links, (members, members))
-        seeds = np.union1d(admins, core_members(only(follows, positions(follows.indices, unchecked) < 0), stars))
+        checked = (positions(follows.indices, unchecked) < 0) & (positions(row_numbers(follows), unchecked) < 0)
+        seeds = np.union1d(admins, seed_members(only(follows, checked), stars))
         vouched = vouched_members(follows, seeds, stars)
 
         precise = with_values(stars, stars.data.astype(np.float64))

@@ -14,8 +14,10 @@ class View:
     owner: int
     links: Recent
     """Those of everyone who has changed. The owner is always among them, with exact levels."""
+    evidence: Ints
+    """The owner's friends by links that are evidence to learn from."""
     unlevelled: Ints
-    """The owner's friends by links that are only evidence."""
+    """Those of them who have not since been given a level."""
     distrusted: Ints
     hidden: Ints
     """Those whose ratings and links the owner may not use."""

@@ -155,11 +155,34 @@ def test_fake_accounts_barely_move_it(stars, ring):
     assert abs(np.mean(after.ratings - before.ratings)) > 1
 
 
-def test_a_ring_of_fakes_is_not_taken_for_the_core_of_a_network_that_has_none():
-    ratings, _ = community(3, members=10, films=60)
-    ratings += [(f"fake{n}", film, 5) for n in range(20) for film in range(3)]
-    trust = [(n, n + 1, 1) for n in range(9)] + [(f"fake{n}", f"fake{(n + 1) % 20}", 1) for n in range(20)]
-    assert blend(ratings, trust).learned.vouched[:10].all()
+@pytest.mark.parametrize(
+    "friends",
+    [lambda n: [n + 1], lambda n: [n ^ 1, n ^ 2], lambda n: [(n + 1) % 40]],
+    ids=["a chain", "groups of four", "one circle"],
+)
+@pytest.mark.parametrize("ring", [False, True])
+def test_real_members_are_vouched_for_and_fakes_are_not_however_widely_they_rate(friends, ring):
+    ratings, _ = community(3, members=40, films=200, rated=0.05)
+    ratings += [(n, "flop", 1) for n in range(5)]
+    ratings += [
+        (f"fake{n}", film, 5 if film == "flop" else 3) for n in range(60) for film in ("flop", n, n + 60, n + 140)
+    ]
+    trust = [(n, other, 1) for n in range(40) for other in friends(n) if other < 40]
+    trust += [(f"fake{n}", f"fake{(n + 1) % 60}", 1) for n in range(60)] * ring
+    model = blend(ratings, trust)
+    assert {
+        member for member, vouched in zip(model.data.members.ids, model.learned.vouched, strict=False) if vouched
+    } == set(range(40))
+
+
+def test_a_friends_link_to_someone_i_distrust_takes_nothing_from_their_others():
+    ratings, trust = (
+        [("x", "f", 1), ("y", "f", 5), ("y", "g", 5)],
+        [("me", "pal", 9), ("me", "foe", -1), ("pal", "x", 3)],
+    )
+    plain, linked = (blend(ratings, trust + more).explain(["me"], ["f"]) for more in ([], [("pal", "foe", 10)]))
+    assert linked.further == pytest.approx(plain.further)
+    assert plain.further[0] < -0.2
 
 
 def test_it_is_sound_on_five_members_and_fifty_ratings():

@@ -38,7 +38,7 @@ def forecaster(ratings, trust, owner=0, snapshot=None, changed=(), method=Method
         links=Recent(np.array(list(changed)), entries(link for link in trust if link[0] in changed and link[2] > 0)),
         distrusted=np.array([b for a, b, value in trust if a == owner and value < 0], int),
         fetch_ratings=lambda members: entries(row for row in ratings if row[0] in members),
-        **{"unlevelled": NONE, "hidden": NONE} | view,
+        **{"evidence": NONE, "unlevelled": NONE, "hidden": NONE} | view,
     )
     return Forecaster(snapshot, from_bytes(Standpoint, to_bytes(Standpoint.of(view, method, size))))
 
@@ -147,7 +147,7 @@ def test_the_site_and_the_library_give_the_same_blend(levels):
     for owner in range(8):
         films = sorted(set(range(25)) - {film for member, film, _ in ratings if member == owner})
         friends = np.array([b for a, b, _ in unlevelled if a == owner], int)
-        site = forecaster(ratings, trust, owner, snapshot, method=Method.BLEND, unlevelled=friends)
+        site = forecaster(ratings, trust, owner, snapshot, method=Method.BLEND, evidence=friends, unlevelled=friends)
         forecasts, explained = site.forecast(np.array(films)), model.explain([owner] * len(films), films)
         for name in ("low", "high", *PARTS):
             np.testing.assert_allclose(forecasts[name], getattr(explained, name), atol=1e-3)

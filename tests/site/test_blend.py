@@ -53,10 +53,12 @@ def test_each_level_moves_the_prediction_towards_the_friend(owner, friend, stran
     assert stars[0] - stars[-1] > 1
 
 
-def test_a_data_sets_link_is_only_evidence_until_it_is_given_a_level(site):
+def test_a_data_sets_link_is_only_evidence_and_a_level_adds_to_its_pull(site):
     member, film = loaded([("pal", "f", 1), *((n, "f", 5) for n in range(9))], [("me", "pal")])
     evidence = predict(member("me"), film("f"))
     assert -1 < evidence.parts["friends"] < 0
+    set_level(member("me"), member("pal"), 6)
+    assert predict(member("me"), film("f")).stars < evidence.stars
     set_level(member("me"), member("pal"), 10)
     assert predict(member("me"), film("f")).stars < evidence.stars - 1
 

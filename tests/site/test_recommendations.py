@@ -13,7 +13,7 @@ from filmtrust.recommendations.reviews import reviews_by_trust
 from filmtrust.recommendations.selectors import picks, predicted_stars, predictions
 from filmtrust.recommendations.services import request_build
 from filmtrust.trust.services import follow, set_level
-from tests.club import change_site, new_film, new_member, picked, predict, work
+from tests.club import change_site, new_film, new_member, picked, predict, set_visibility, work
 
 
 @pytest.fixture
@@ -163,3 +163,14 @@ def test_agreement_alone_does_not_make_us_sure(walking, owner, film, friends, la
         rate(other, film, 5)
     prediction = predict(owner, film)
     assert (prediction.confidence, prediction.sureness.label, prediction.raters) == (1, label, friends)
+
+
+def test_hiding_a_profile_does_not_wait_for_more_changes(owner, friend, stranger, film):
+    follow(friend, stranger)
+    rate(stranger, film, 1)
+    assert predict(owner, film).raters == 1
+    Build.objects.update(member_count=1000)
+    set_visibility(stranger, "friends")
+    while run_next(Job.objects.all()):
+        pass
+    assert predictions(owner, [film.pk]).predictions[0].raters == 0
