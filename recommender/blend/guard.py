@@ -38,15 +38,16 @@ class Guard:
         self._films, self._film_count = ratings.indices.astype(np.intp), ratings.shape[1]
         width = scale.high - scale.low or 1.0
 
-        # Where few are vouched for, the rest need more room. Fakes cannot move this median film by film.
+        # Where few are vouched for, the rest need more room. To move this quartile, fakes must rate most films.
         inside, outside = self._split(self._films, 1, self._film_count)
         known = inside >= min(QUORUM_MEMBERS, inside.max(initial=0))
-        self.most_pull = MOST_PULL * width * max(1, np.median(outside[known] / np.maximum(inside[known], 1))) ** 0.5
+        room = max(1, np.quantile(outside[known] / np.maximum(inside[known], 1), 0.25))
+        self.most_pull = MOST_PULL * width * room**0.5
 
         band = np.minimum((ratings.data - scale.low) * BANDS / width, BANDS - 1).astype(np.intp)
         cells = self._films * BANDS + band
         inside, outside = self._split(cells, 1, self._film_count * BANDS)
-        expected = max(1, outside.sum() / max(1, inside.sum())) * (inside + 1)
+        expected = np.clip(outside.sum() / max(1, inside.sum()), 1, 3 * room) * (inside + 1)
         calm = np.minimum(1, ratio(FLOOD * expected, outside, 1))[cells] ** 3
         member, is_flooding = row_numbers(ratings), ~self._is_vouched & (calm < 0.5)
         floods = np.bincount(member, is_flooding, len(vouched))
