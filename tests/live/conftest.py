@@ -6,6 +6,7 @@ from tests.conftest import require
 from tests.live.site import LiveSite
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+ABORTED = ("htmx:sendAbort", "htmx:afterRequest")  # what htmx logs when a page is left in the middle of a poll
 
 
 @pytest.fixture
@@ -36,5 +37,5 @@ def new_page(live):
 
         yield new_page
         browser.close()
-    assert problems == []
+    assert [problem for problem in problems if not str(problem).startswith(ABORTED)] == []
     assert "Traceback" not in live.log
