@@ -164,6 +164,13 @@ def greatest(matrix: Sparse, keep: int) -> Sparse:
     return only(matrix, kept)
 
 
+def heads_of(ranked: Ints, sizes: Ints, width: int) -> Sparse:
+    """A row for each of `sizes`, with a 1 in that many of the `ranked` columns, from the first."""
+    sizes = np.minimum(sizes, len(ranked))
+    ranks = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return _from_sorted(sizes, ranked[ranks], np.ones(len(ranks), np.float32), (len(sizes), width))
+
+
 def batches(costs: Floats, budget: float) -> list[Ints]:
     """The positions of `costs`, cut into runs that cost about `budget` each."""
     return np.split(np.arange(len(costs)), np.flatnonzero(np.diff(np.cumsum(costs) // budget)) + 1)

@@ -43,6 +43,11 @@ class Scale(NamedTuple):
     low: float
     high: float
 
+    @property
+    def liked_from(self) -> float:
+        """A rating in the top quarter of the scale is a like."""
+        return self.high - (self.high - self.low) / 4
+
     def confidence(self, variance: Floats) -> Floats:
         """1 where ratings agree, and 0 where they are split between the ends of the scale."""
         widest = (self.high - self.low) ** 2 / 4 or 1.0
@@ -95,6 +100,11 @@ class Dataset:
         if not self.states_levels:
             return with_values(self.trust, np.ones(len(values)))
         return with_values(self.trust, values if values.max() <= 1 else values / max(10, values.max()))
+
+    @cached_property
+    def stated_trust(self) -> Sparse:
+        """`unit_trust`, or no links at all where they state no level."""
+        return only(self.unit_trust, np.full(self.trust.nnz, self.states_levels))
 
     def distrusted_by(self, member: int) -> Ints:
         return row_of(self.distrust, member)[0]

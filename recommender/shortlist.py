@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from recommender.arrays import Ints, Sparse, blocks, greatest, pattern, rows_or_empty, sparse, without
+from recommender.arrays import (
+    Ints,
+    Sparse,
+    blocks,
+    greatest,
+    heads_of,
+    pattern,
+    row_sizes,
+    rows_or_empty,
+    without,
+)
 from recommender.data import Dataset
 
 RANK_ALL_UP_TO = 20_000_000
@@ -28,9 +38,6 @@ class Shortlist:
     def of(self, members: Ints) -> Sparse:
         """`members` × films, with an entry for each candidate. An unknown member is -1."""
         rated = rows_or_empty(self._rated, members)
-        enough = np.minimum(self.length + np.diff(rated.indptr), len(self._popular))
-        rows = np.repeat(np.arange(len(members)), enough)
-        ranks = np.arange(len(rows)) - np.repeat(np.cumsum(enough) - enough, enough)
-        popular = sparse(rows, self._popular[ranks], np.ones(len(rows), np.float32), rated.shape)
+        popular = heads_of(self._popular, row_sizes(rated) + self.length, rated.shape[1])
         of_friends = greatest(without(rows_or_empty(self._friends, members) @ self._rated, rated), self.length)
         return without(popular + of_friends, rated)

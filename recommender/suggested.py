@@ -98,7 +98,7 @@ def fit_weights(ratings: Sparse, levels: Sparse, scale: Scale) -> Weights:
 
 def infer_trust(data: Dataset, sources: Ints, sinks: Ints) -> Floats:
     """`suggest` for pairs of member numbers (-1 for an unknown member), with weights fitted to the data."""
-    levels = only(data.unit_trust, np.full(data.trust.nnz, data.states_levels))
+    levels = data.stated_trust
     weights = fit_weights(data.ratings, levels, data.scale)
     return suggest(data.ratings, levels, data.scale, sources, np.where(sinks == sources, -1, sinks), weights)
 

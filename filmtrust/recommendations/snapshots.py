@@ -32,8 +32,8 @@ def entries(rows: QuerySet[Any, Any]) -> Entries:
     return np.fromiter(rows.iterator(chunk_size=20_000), ENTRY)
 
 
-def ids(rows: QuerySet[Any, Any], field: str = "pk") -> Ints:
-    return np.fromiter(rows.values_list(field, flat=True), np.int32)
+def ids(rows: QuerySet[Any, Any]) -> Ints:
+    return np.fromiter(rows.values_list("pk", flat=True), np.int32)
 
 
 def current_build() -> Build | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
 from recommender.arrays import (
     Floats,
@@ -12,6 +12,7 @@ from recommender.arrays import (
     Sparse,
     batches,
     greatest,
+    heads_of,
     only,
     pattern,
     row_dots,
@@ -28,8 +29,6 @@ from recommender.blend.perceptron import Perceptron
 from recommender.data import Scale
 from recommender.work import in_parallel
 
-LIKED_FROM = 0.75
-"""As a share of the scale."""
 NEIGHBOURS = 100
 BLOCK_PAIRS = 4_000_000
 EASE_DAMPING = 60
@@ -39,7 +38,7 @@ MEMBER_TRAITS = ("bias", "activity", "film_fame", "noise")
 
 def liked(ratings: Sparse, scale: Scale) -> Sparse:
     """The films that each member liked. Each counts for less, the more they like."""
-    likes = only(ratings, ratings.data >= scale.low + LIKED_FROM * (scale.high - scale.low))
+    likes = only(ratings, ratings.data >= scale.liked_from)
     return with_values(likes, np.repeat((row_sizes(likes) + 5).astype(np.float32) ** -0.25, row_sizes(likes)))
 
 
@@ -131,10 +130,8 @@ def prior_odds(inputs: Floats) -> Floats:
 
 def _popular(viewings: Viewings, rated: Sparse, count: int) -> Sparse:
     """For each row, enough of the most liked films to leave `count` that it has not rated."""
-    sizes = np.minimum(row_sizes(rated) + count, len(viewings.most_liked))
-    starts = np.append(0, np.cumsum(sizes)).astype(np.int32)
-    films = viewings.most_liked[np.arange(starts[-1]) - np.repeat(starts[:-1], sizes)].astype(np.int32)
-    return csr_array(((viewings.likes[films] + 0.5) / (viewings.likes.max() + 0.5), films, starts), rated.shape)
+    popular = heads_of(viewings.most_liked, row_sizes(rated) + count, rated.shape[1])
+    return with_values(popular, (viewings.likes[popular.indices] + 0.5) / (viewings.likes.max() + 0.5))
 
 
 def _best(matrix: Sparse) -> Floats:

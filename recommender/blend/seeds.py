@@ -20,7 +20,7 @@ def seed_members(trust: Sparse, ratings: Sparse) -> Ints:
     Either way, groups that rate in lockstep are passed over.
     """
     group, sizes, films = trust_groups(trust, ratings)
-    is_honest = ~_in_lockstep(group, len(sizes), ratings)
+    is_honest = ~_in_lockstep(group, sizes, ratings)
     links = only(trust, is_honest[group[row_numbers(trust)]] & is_honest[group[trust.indices]])
     linked = np.union1d(row_numbers(links), links.indices)
     films = np.append(films * (is_honest & (sizes > 1)), 0)
@@ -30,18 +30,17 @@ def seed_members(trust: Sparse, ratings: Sparse) -> Ints:
     return np.flatnonzero(group == best) if is_core else linked
 
 
-def _in_lockstep(group: Ints, count: int, ratings: Sparse) -> Flags:
+def _in_lockstep(group: Ints, sizes: Ints, ratings: Sparse) -> Flags:
     """Whether a third of each group, and nearly all of its raters, give a film an extreme that others are far from."""
-    stars, film, sizes = ratings.data, ratings.indices, np.bincount(group, minlength=count)
+    stars, film, found = ratings.data, ratings.indices, np.zeros(len(sizes), bool)
     if not len(stars):
-        return np.zeros(count, bool)
+        return found
     keys = group[row_numbers(ratings)].astype(np.int64) * ratings.shape[1] + film
     large = np.flatnonzero(sizes[group[row_numbers(ratings)]] >= LOCKSTEP_MEMBERS)
     cells, cell, raters = np.unique(keys[large], return_inverse=True, return_counts=True)
     cell_group, cell_film = np.divmod(cells, ratings.shape[1])
     others = np.bincount(film)[cell_film] - raters
     others_sum = np.bincount(film, stars)[cell_film] - np.bincount(cell, stars[large])
-    found = np.zeros(count, bool)
     for end in (stars.min(), stars.max()):
         alike = np.bincount(cell, stars[large] == end)
         is_far = (others >= 3) & (np.abs(others_sum - end * others) > others * np.ptp(stars) / 4)

@@ -11,7 +11,7 @@ from recommender.arrays import Floats
 from recommender.data import Scale
 from recommender.errors import InputError
 from recommender.evaluation.ratings import Ratings, tickets
-from recommender.models.base import MOST_PICKS
+from recommender.models.base import check_top
 
 Liked = dict[Hashable, set[Hashable]]
 
@@ -25,8 +25,7 @@ class Ranking:
     """The most members to rank films for in each split, drawn at random. None ranks for all, and 0 for nobody."""
 
     def __post_init__(self) -> None:
-        if not 1 <= self.top <= MOST_PICKS:
-            raise InputError(f"The number of picks must be from 1 to {MOST_PICKS}, not {self.top}.")
+        check_top(self.top)
         if self.liked is not None and not math.isfinite(self.liked):
             raise InputError(f"The least liked rating must be a finite number, not {self.liked}.")
         if self.members is not None and self.members < 0:
@@ -41,7 +40,7 @@ class Ranking:
 
 def usual_liked(stars: Floats, scale: Scale) -> float:
     """The lowest rating in use in the top quarter of the scale: 3.5 on 0.5-4, and 4 on 1-5."""
-    return float(stars[stars >= scale.high - (scale.high - scale.low) / 4].min(initial=scale.high))
+    return float(stars[stars >= scale.liked_from].min(initial=scale.high))
 
 
 def films_by_member(ratings: Ratings) -> Liked:

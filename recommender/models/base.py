@@ -77,8 +77,7 @@ class Model(Parameters, ABC, Generic[Learned]):
     @one_blas_thread()
     def recommend(self, members: Collection[Hashable] | None = None, top: int = 10) -> dict[Any, list[Any]]:
         """For each member (everyone by default), the best `top` films that they have not rated, best first."""
-        if not 1 <= top <= MOST_PICKS:
-            raise InputError(f"The number of picks must be from 1 to {MOST_PICKS}, not {top}.")
+        check_top(top)
         data = self._fitted()
         members = data.members.ids if members is None else list(dict.fromkeys(members))
         numbers, shortlist = data.members.numbers(members), Shortlist(data, top)
@@ -128,6 +127,11 @@ class Model(Parameters, ABC, Generic[Learned]):
         ratings = self._predict(members[row_numbers(candidates)], candidates.indices).ratings
         candidates.data = np.nan_to_num(ratings.round(6), nan=-np.inf)
         return candidates
+
+
+def check_top(top: int) -> None:
+    if not 1 <= top <= MOST_PICKS:
+        raise InputError(f"The number of picks must be from 1 to {MOST_PICKS}, not {top}.")
 
 
 def _plain(value: Any) -> Any:

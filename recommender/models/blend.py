@@ -75,8 +75,7 @@ class Blend(Model[Learned]):
         data, learned = self.data, self.learned
         sources = Sources(padded(data.ratings), data.scale, learned.vouched, learned.standing)
         self._everyone = Everyone(learned.training.crowd, sources, learned.company)
-        levels = 10 * padded(data.unit_trust)
-        self._levels = levels = only(levels, np.full(levels.nnz, data.states_levels))
+        self._levels = levels = 10 * padded(data.stated_trust)
         self._stated = Stated.of(level_weights(levels), levels, _left_out(data))
         self._by_film = sources.ratings.T.tocsr()
         self._appeal: Appeal | None = None  # learned when picks are first asked for

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from recommender.arrays import Floats, Ints, columns_of, positions, row_of
 from recommender.biases import MEMBER_DAMPING
+from recommender.blend.features import Features
 from recommender.blend.judge import Explanations
 from recommender.serving.blender import Blender
 from recommender.serving.snapshot import Snapshot
@@ -13,7 +14,7 @@ from recommender.serving.standpoint import Method, Standpoint
 from recommender.serving.walker import WALK, Walker
 
 RESEMBLING = 2
-PARTS = ("everyone", "how_i_rate", "films_i_rated", "further", "friends")
+PARTS = Features._fields
 """In the order in which they act: friends pull on what all the rest has come to."""
 FORECAST = np.dtype(
     [

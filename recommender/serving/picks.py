@@ -43,12 +43,15 @@ def choose_picks(forecaster: Forecaster, seen: Ints, count: int, candidates: int
     if len(rough) > candidates:
         best = np.argpartition(-_merit(forecaster, pool, rough), candidates)[:candidates]
         pool = Candidates._make(column[best] for column in pool)
-    stars = forecaster.stars(pool.films)
-    ranked = pool.films[np.lexsort((pool.films, -stars, -_merit(forecaster, pool, stars)))]
-    if forecaster.method is Method.NETWORK_ALONE:
-        forecasts = forecaster.forecast(ranked)
-        return forecasts[forecasts["is_walk"]][:count]
-    return forecaster.forecast(ranked[:count])
+    if forecaster.method in (Method.BLEND, Method.BASELINE):  # only the picks themselves need a walk
+        return forecaster.forecast(pool.films[_order(forecaster, pool, forecaster.stars(pool.films))[:count]])
+    forecasts = forecaster.forecast(pool.films)
+    forecasts = forecasts[_order(forecaster, pool, forecasts["stars"])]
+    return (forecasts[forecasts["is_walk"]] if forecaster.method is Method.NETWORK_ALONE else forecasts)[:count]
+
+
+def _order(forecaster: Forecaster, pool: Candidates, stars: Floats) -> Ints:
+    return np.lexsort((pool.films, -stars, -_merit(forecaster, pool, stars)))
 
 
 def _merit(forecaster: Forecaster, pool: Candidates, stars: Floats) -> Floats:

@@ -1,20 +1,15 @@
 from argparse import ArgumentParser
-from collections.abc import Collection, Hashable
-from typing import Any, Protocol, runtime_checkable
+from collections.abc import Callable
+from typing import Any
 
 from filmtrust.core import commands
 from filmtrust.research.fitting import add_fitting_arguments, chosen_model, make_ready
 from filmtrust.research.output import as_csv, numbers
-from recommender import MODELS, InputError
+from recommender import InputError
 from recommender.files import read_pairs
+from recommender.models.blend import Blend
 
 EXPLANATION = ["low", "high", "everyone", "how_i_rate", "friends", "further", "films_i_rated"]
-
-
-@runtime_checkable
-class Explaining(Protocol):
-    def explain(self, members: Collection[Hashable], films: Collection[Hashable]) -> Any:
-        """A record of arrays: `ratings`, `confidence`, and one for each name in `EXPLANATION`."""
 
 
 class Command(commands.Command):
@@ -27,11 +22,11 @@ class Command(commands.Command):
 
     def handle(self, *args: Any, pairs: str, explain: bool, **options: Any) -> None:
         model = chosen_model(options)
-        answer, further_columns = model.predict, []
+        answer: Callable[..., Any] = model.predict
+        further_columns = []
         if explain:
-            if not isinstance(model, Explaining):
-                able = ", ".join(name for name, kind in MODELS.items() if issubclass(kind, Explaining))
-                raise InputError(f"{model.name} cannot explain its predictions. --explain works with: {able}.")
+            if not isinstance(model, Blend):
+                raise InputError(f"{model.name} cannot explain its predictions. --explain works with: {Blend.name}.")
             answer, further_columns = model.explain, EXPLANATION
         members, films = read_pairs(pairs)
         make_ready(model, options)

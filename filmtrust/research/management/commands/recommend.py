@@ -4,7 +4,7 @@ from typing import Any
 from filmtrust.core import commands
 from filmtrust.research.fitting import add_fitting_arguments, chosen_model, make_ready
 from filmtrust.research.output import as_csv
-from recommender.evaluation.ranking import Ranking
+from recommender.models.base import check_top
 
 
 class Command(commands.Command):
@@ -15,7 +15,7 @@ class Command(commands.Command):
         parser.add_argument("--top", type=int, default=10, metavar="N", help="films for each member; default: 10")
 
     def handle(self, *args: Any, top: int, **options: Any) -> None:
-        Ranking(top=top)  # refuses a wrong number before the slow work
+        check_top(top)  # refuses a wrong number before the slow work
         model = chosen_model(options)
         make_ready(model, options)
         picks = model.recommend(top=top)
