@@ -30,6 +30,9 @@ INSTALLED_APPS = [
     "filmtrust.trust",
     "filmtrust.ratings",
     "filmtrust.recommendations",
+    "filmtrust.catalogue",
+    "filmtrust.lookups",
+    "filmtrust.imports",
     "filmtrust.community",
     "filmtrust.research",
     "filmtrust.server",
@@ -95,6 +98,10 @@ STORAGES = {
     "snapshots": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
         "OPTIONS": {"location": DATA_DIR / "snapshots"},
+    },
+    "posters": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": DATA_DIR / "posters"},
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }

@@ -47,6 +47,8 @@ class Source(models.Model):
     class Kind(models.TextChoices):
         STARTER = "starter", "Starter catalogue"
         CATALOGUE = "catalogue"
+        WIKIDATA = "wikidata"
+        TMDB = "tmdb", "TMDB"
         IMPORT = "import"
         DATASET = "dataset", "Research data set"
         SIMULATION = "simulation", "Simulated community"

@@ -1,15 +1,9 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 
 from filmtrust.core.models import Source
-
-FIRST_YEAR = 1874
-
-
-def last_year() -> int:
-    return timezone.now().year + 10
+from filmtrust.films.facts import FIRST_YEAR, LONGEST_RUNTIME, LONGEST_TITLE, last_year
 
 
 class Genre(models.Model):
@@ -23,23 +17,32 @@ class Genre(models.Model):
 
 
 class Film(models.Model):
-    title = models.CharField(max_length=300)
-    original_title = models.CharField(max_length=300, blank=True)
+    title = models.CharField(max_length=LONGEST_TITLE)
+    original_title = models.CharField(max_length=LONGEST_TITLE, blank=True)
+    other_titles = models.TextField(blank=True, help_text="One on each line.")
     year = models.PositiveSmallIntegerField(
-        null=True, blank=True, validators=[MinValueValidator(FIRST_YEAR), MaxValueValidator(last_year)]
+        null=True, blank=True, db_index=True, validators=[MinValueValidator(FIRST_YEAR), MaxValueValidator(last_year)]
     )
     director = models.CharField(max_length=300, blank=True, help_text="Separate several with commas.")
     country = models.CharField(max_length=60, blank=True)
     runtime = models.PositiveIntegerField(
-        "runtime in minutes", null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(60_000)]
+        "runtime in minutes",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(LONGEST_RUNTIME)],
     )
     genres = models.ManyToManyField(Genre, blank=True, related_name="films")
     imdb_id = models.CharField("IMDb id", max_length=12, null=True, blank=True, unique=True)
     tmdb_id = models.PositiveIntegerField("TMDB id", null=True, blank=True, unique=True)
+    popularity = models.PositiveIntegerField(default=0, editable=False, help_text="Its raters in a loaded catalogue.")
+    poster = models.CharField(max_length=100, blank=True, editable=False, help_text="The name of a cached image.")
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, editable=False, related_name="+")
     # Members' ratings hang on a film, so undoing its source must not take it away.
     source = models.ForeignKey(Source, models.SET_NULL, null=True, blank=True, editable=False, related_name="+")
     source_key = models.CharField(max_length=150, blank=True, editable=False, help_text="Its id in the source.")
+
+    class Meta:
+        indexes = [models.Index(fields=["-popularity", "id"], name="best_known_first")]
 
     def __str__(self) -> str:
         return f"{self.title} ({self.year})" if self.year else self.title

@@ -12,7 +12,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "filmtrust.settings")
 TRANSPORT_ALIASES["embedded"] = "filmtrust.jobs.transport:Transport"
 
 WORK = "filmtrust.work"
-QUEUES = ("members", "site")
+QUEUES = ("members", "site", "errands")
 SWEEP_SECONDS = 5
 
 log = logging.getLogger(__name__)

@@ -8,6 +8,7 @@ class Queue(models.TextChoices):
 
     MEMBERS = "members"
     SITE = "site"
+    ERRANDS = "errands"
 
 
 class Kind(models.TextChoices):
@@ -15,10 +16,16 @@ class Kind(models.TextChoices):
     REFRESH = "refresh", "Refresh a member's picks"
     BUILD = "build", "Build a snapshot"
     TIDY = "tidy", "Delete unused snapshots"
+    LOAD = "load", "Load a catalogue"
+    IMPORT = "import", "Take a member's import a step further"
+    FIND = "find", "Ask the film data services for a missing film"
+    DETAILS = "details", "Ask the film data services for films' details"
 
     @property
     def queue(self) -> Queue:
-        return Queue.SITE if self is Kind.BUILD else Queue.MEMBERS
+        if self in (Kind.BUILD, Kind.LOAD):
+            return Queue.SITE
+        return Queue.ERRANDS if self in (Kind.IMPORT, Kind.FIND, Kind.DETAILS) else Queue.MEMBERS
 
 
 class Priority(models.IntegerChoices):

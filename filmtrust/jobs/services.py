@@ -31,7 +31,7 @@ def enqueue(
         "attempts": 0,
         "error": "",
     }
-    insert_rows(Job, ["subject"], zip(sorted(subjects)), common=common, on_conflict=_MERGE)
+    insert_rows(Job, ["subject"], zip(sorted(set(subjects))), common=common, on_conflict=_MERGE)
     if not delay:
         transaction.on_commit(partial(ring, kind.queue.value))
 

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from filmtrust.pages import films, health, invitations, joining, passwords, people, picks, ratings, settings
 
@@ -13,6 +13,8 @@ urlpatterns = [
     path("films/<int:film_id>/friends/", films.friends_ratings, name="friends_ratings"),
     path("films/<int:film_id>/rate/", ratings.rate, name="rate"),
     path("films/<int:film_id>/review/", ratings.review, name="review"),
+    path("", include("filmtrust.pages.journal.urls")),
+    path("", include("filmtrust.pages.lookups")),
     path("friends/", people.friends, name="friends"),
     path("people/", people.people, name="people"),
     path("people/<str:username>/", people.profile, name="profile"),

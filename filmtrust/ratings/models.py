@@ -40,7 +40,8 @@ class Rating(Entry):
 
     film = models.ForeignKey(Film, models.PROTECT, related_name="ratings", db_index=False)
     stars = models.FloatField()
-    rated_at = models.DateTimeField(default=timezone.now)
+    rated_at = models.DateTimeField(default=timezone.now, null=True, help_text="Empty if a file gave no date.")
+    replaced = models.JSONField(null=True, editable=False, help_text="What imports overwrote, for undoing them.")
 
     objects = EntryQuerySet["Rating"].as_manager()
 
@@ -76,7 +77,7 @@ class Review(Entry):
     viewing = models.OneToOneField(Viewing, models.CASCADE, null=True, blank=True, editable=False)
     text = models.TextField(max_length=LONGEST_REVIEW)
     has_spoilers = models.BooleanField(default=False)
-    written_at = models.DateTimeField(default=timezone.now)
+    written_at = models.DateTimeField(default=timezone.now, null=True, help_text="Empty if a file gave no date.")
 
     objects = EntryQuerySet["Review"].as_manager()
 

@@ -23,7 +23,7 @@ def rate(member: Member, film: Film, stars: float, *, private: bool | None = Non
             return rating
         if rating.stars != stars:
             rating.rated_at = timezone.now()
-        rating.stars, rating.private, rating.source = stars, private, None
+        rating.stars, rating.private, rating.source, rating.replaced = stars, private, None, None
         rating.save()
     announce_change(member.pk, shared=was_shared or not rating.private)
     return rating

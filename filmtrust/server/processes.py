@@ -1,4 +1,4 @@
-"""The four processes of a site. Each is an ordinary granian or Celery, given its options in code."""
+"""The processes of a site. Each is an ordinary granian or Celery, given its options in code."""
 
 import os
 import sys

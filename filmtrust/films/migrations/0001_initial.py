@@ -4,7 +4,7 @@ import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
 
-import filmtrust.films.models
+import filmtrust.films.facts
 
 
 class Migration(migrations.Migration):
@@ -38,7 +38,7 @@ class Migration(migrations.Migration):
                         null=True,
                         validators=[
                             django.core.validators.MinValueValidator(1874),
-                            django.core.validators.MaxValueValidator(filmtrust.films.models.last_year),
+                            django.core.validators.MaxValueValidator(filmtrust.films.facts.last_year),
                         ],
                     ),
                 ),

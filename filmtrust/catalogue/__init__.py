@@ -1,0 +1,1 @@
+"""Loads catalogues and background ratings, and merges duplicate films."""

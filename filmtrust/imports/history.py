@@ -1,0 +1,93 @@
+"""What a member's file says, in the same terms whichever site it came from.
+
+`private` is None wherever the file does not say. Times are aware, and a bare date is its midnight in UTC.
+"""
+
+from datetime import date, datetime
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from filmtrust.films.facts import Facts
+
+
+class Scale(NamedTuple):
+    low: float
+    high: float
+
+
+class Rated(Struct, omit_defaults=True):
+    score: float
+    """On the history's scale."""
+    at: datetime | None = None
+    private: bool | None = None
+
+
+class Reviewed(Struct, omit_defaults=True):
+    text: str
+    """In Markdown."""
+    at: datetime | None = None
+    has_spoilers: bool = False
+    private: bool | None = None
+
+
+class Watched(Struct, omit_defaults=True):
+    on: date | None = None
+    is_rewatch: bool = False
+    score: float | None = None
+    note: str = ""
+    tags: list[str] = []
+    review: Reviewed | None = None
+    private: bool | None = None
+
+
+class Listed(Struct, omit_defaults=True):
+    list_number: int
+    """Its place in `History.lists`."""
+    position: int
+    note: str = ""
+    at: datetime | None = None
+
+
+class NamedList(Struct, omit_defaults=True):
+    name: str
+    description: str = ""
+    is_ranked: bool = False
+    is_watchlist: bool = False
+    at: datetime | None = None
+    private: bool | None = None
+
+
+class Record(Struct, omit_defaults=True):
+    """All that the file says of one film. A row that failed is a record of its own."""
+
+    film: Facts
+    """With the title and year as the file has them, but for a year that was inside the title."""
+    key: str = ""
+    """The file's own name for the film, such as an address, where that tells namesakes apart."""
+    rows: int = 1
+    """How many of the file's rows it stands for. Every row is in exactly one record."""
+    where: str = ""
+    """Its first row, such as `diary.csv, line 12`."""
+    rating: Rated | None = None
+    viewings: list[Watched] = []
+    reviews: list[Reviewed] = []
+    """Those that belong to no viewing."""
+    places: list[Listed] = []
+    is_seen: bool = False
+    """Marked as watched, with no date."""
+    skipped: str = ""
+    """Why it is not a film."""
+    error: str = ""
+
+
+class History(Struct, omit_defaults=True):
+    format: str
+    """Such as `Letterboxd`."""
+    scale: Scale
+    records: list[Record] = []
+    lists: list[NamedList] = []
+    is_scale_guessed: bool = False
+    """Whether the scale was read off the scores, so that the member should check it."""
+    notes: list[str] = []
+    """Sentences for the member, such as which files of an archive were left out."""

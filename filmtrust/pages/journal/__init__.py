@@ -1,0 +1,1 @@
+"""A member's diary, reviews, watchlist and lists."""
