@@ -1,13 +1,8 @@
-from typing import Any
-
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
-from filmtrust.accounts.models import Member
-from filmtrust.core.paging import Page, page_of
-from filmtrust.films.models import Film
+from filmtrust.core.paging import Page
 from filmtrust.films.search import search_films
-from filmtrust.films.selectors import listed_films
 from filmtrust.films.services import AlreadyListedError, add_film
 from filmtrust.pages.base import (
     MemberRequest,
@@ -16,15 +11,10 @@ from filmtrust.pages.base import (
     page_number,
     render_page,
     search_query,
-    version_of,
 )
 from filmtrust.pages.cards import cards_for
-from filmtrust.pages.forms import FilmForm, ReviewForm
-from filmtrust.ratings import selectors as ratings
+from filmtrust.pages.forms import FilmForm
 from filmtrust.recommendations import selectors as recommendations
-from filmtrust.recommendations.reviews import reviews_by_trust
-
-FRIENDS_SHOWN = 12
 
 
 @open_to_visitors
@@ -41,33 +31,6 @@ def suggestions(request: Request) -> HttpResponse:
     return render(request, "films/suggestions.html", {"query": query, "films": search_films(query, limit=6)})
 
 
-@open_to_visitors
-def film(request: Request, film_id: int) -> HttpResponse:
-    film = get_object_or_404(listed_films(), pk=film_id)
-    viewer = request.user
-    context: dict[str, Any] = {"film": film, "histogram": ratings.film_histogram(film)}
-    if isinstance(viewer, Member):
-        context["advice"] = advice = recommendations.predictions(viewer, [film.pk])
-        context["version"] = version_of(advice, context["histogram"])
-    if not request.htmx:
-        context |= {"genres": film.genres.all(), "page": reviews_by_trust(viewer, film, page_number(request), 10)}
-    if not request.htmx and isinstance(viewer, Member):
-        review = ratings.own_review(viewer, film)
-        context |= {
-            "rating": ratings.own_rating(viewer, film),
-            "friends": _friends_ratings(viewer, film, 1, FRIENDS_SHOWN),
-            "review": review,
-            "review_form": ReviewForm(instance=review),
-        }
-    return render_page(request, "films/film.html", "verdict", context)
-
-
-def friends_ratings(request: MemberRequest, film_id: int) -> HttpResponse:
-    film = get_object_or_404(listed_films(), pk=film_id)
-    page = _friends_ratings(request.user, film, page_number(request), 60)
-    return render(request, "films/friends_ratings.html", {"film": film, "page": page})
-
-
 def add(request: MemberRequest) -> HttpResponse:
     form = FilmForm(request.POST or None, initial={"title": search_query(request)})
     existing = None
@@ -77,8 +40,3 @@ def add(request: MemberRequest) -> HttpResponse:
         except AlreadyListedError as error:
             existing = error.film
     return render(request, "films/add.html", {"form": form, "existing": existing})
-
-
-def _friends_ratings(member: Member, film: Film, number: int, size: int) -> Page[Any]:
-    found = ratings.friends_ratings(member).filter(film=film).select_related("member")
-    return page_of(found.order_by("-stars", "member__username"), number, size)

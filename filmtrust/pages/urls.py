@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from filmtrust.pages import films, health, invitations, joining, passwords, people, picks, ratings, settings
+from filmtrust.pages import film, films, health, invitations, joining, passwords, people, picks, ratings, settings
 
 urlpatterns = [
     path("", picks.picks, name="picks"),
@@ -9,8 +9,8 @@ urlpatterns = [
     path("films/", films.films, name="films"),
     path("films/suggestions/", films.suggestions, name="film_suggestions"),
     path("films/add/", films.add, name="add_film"),
-    path("films/<int:film_id>/", films.film, name="film"),
-    path("films/<int:film_id>/friends/", films.friends_ratings, name="friends_ratings"),
+    path("films/<int:film_id>/", film.film, name="film"),
+    path("films/<int:film_id>/friends/", film.friends_ratings, name="friends_ratings"),
     path("films/<int:film_id>/rate/", ratings.rate, name="rate"),
     path("films/<int:film_id>/review/", ratings.review, name="review"),
     path("", include("filmtrust.pages.journal.urls")),

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from filmtrust.accounts.models import Member
+from filmtrust.core.paging import Page, page_of
+from filmtrust.films.models import Film
+from filmtrust.films.selectors import listed_films
+from filmtrust.pages.base import (
+    MemberRequest,
+    Request,
+    open_to_visitors,
+    page_number,
+    render_page,
+    version_of,
+)
+from filmtrust.pages.forms import ReviewForm
+from filmtrust.ratings import selectors as ratings
+from filmtrust.recommendations import selectors as recommendations
+from filmtrust.recommendations.reviews import reviews_by_trust
+
+FRIENDS_SHOWN = 12
+
+
+@open_to_visitors
+def film(request: Request, film_id: int) -> HttpResponse:
+    film = get_object_or_404(listed_films(), pk=film_id)
+    viewer = request.user
+    context: dict[str, Any] = {"film": film, "histogram": ratings.film_histogram(film)}
+    if isinstance(viewer, Member):
+        context["advice"] = advice = recommendations.predictions(viewer, [film.pk])
+        context["version"] = version_of(advice, context["histogram"])
+    if not request.htmx:
+        context |= {"genres": film.genres.all(), "page": reviews_by_trust(viewer, film, page_number(request), 10)}
+    if not request.htmx and isinstance(viewer, Member):
+        review = ratings.own_review(viewer, film)
+        context |= {
+            "rating": ratings.own_rating(viewer, film),
+            "friends": _friends_ratings(viewer, film, 1, FRIENDS_SHOWN),
+            "review": review,
+            "review_form": ReviewForm(instance=review),
+        }
+    return render_page(request, "films/film.html", "verdict", context)
+
+
+def friends_ratings(request: MemberRequest, film_id: int) -> HttpResponse:
+    film = get_object_or_404(listed_films(), pk=film_id)
+    page = _friends_ratings(request.user, film, page_number(request), 60)
+    return render(request, "films/friends_ratings.html", {"film": film, "page": page})
+
+
+def _friends_ratings(member: Member, film: Film, number: int, size: int) -> Page[Any]:
+    found = ratings.friends_ratings(member).filter(film=film).select_related("member")
+    return page_of(found.order_by("-stars", "member__username"), number, size)
