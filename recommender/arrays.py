@@ -110,6 +110,14 @@ def positions(wanted: Ints, among: Ints) -> Ints:
     return table[wanted] - 1
 
 
+def lookup(wanted: Ints, among: Ints) -> Ints:
+    """As `positions`, for sorted numbers of any size."""
+    if not len(among):
+        return np.full(wanted.shape, -1)
+    at = np.searchsorted(among, wanted)
+    return np.where(among.take(at, mode="clip") == wanted, at, -1)
+
+
 def blocks(count: int, size: int) -> Iterator[slice]:
     size = max(size, 1)
     return (slice(start, start + size) for start in range(0, count, size))

@@ -1,4 +1,4 @@
-"""Derived data only: all of it can be deleted, and a build makes it again.
+"""Apart from the background, this is derived data: all of it can be deleted, and a build makes it again.
 
 Its references have no database constraints, so that a worker saving a result never clashes with a deletion.
 Whatever is left dangling goes in the tidy-up after the next build.
@@ -11,12 +11,30 @@ from django.db import models
 from filmtrust.accounts.models import Member
 
 
+class Background(models.Model):
+    """A public data set whose ratings teach the model about films. They are in a file. There is one at most."""
+
+    name = models.CharField(max_length=100)
+    key = models.UUIDField(default=uuid.uuid4)
+    rater_count = models.PositiveIntegerField()
+    rating_count = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def file(self) -> str:
+        return f"background-{self.key}.npy"
+
+
 class Build(models.Model):
     """A published snapshot. The newest is the current one."""
 
     folder = models.UUIDField(default=uuid.uuid4, unique=True)
     built_at = models.DateTimeField(auto_now_add=True)
     member_count = models.PositiveIntegerField()
+    background = models.CharField(max_length=100, blank=True, help_text="The name of the data set it learned from.")
+    seconds = models.FloatField(default=0, help_text="The processor time that it took.")
 
     def __str__(self) -> str:
         return f"Build {self.pk}"

@@ -8,7 +8,7 @@ from uuid import UUID
 
 import numpy as np
 from django.core.files import File
-from django.core.files.storage import storages
+from django.core.files.storage import Storage, storages
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
@@ -40,13 +40,20 @@ def current_build() -> Build | None:
     return Build.objects.order_by("pk").last()
 
 
+def storage() -> Storage:
+    return storages["snapshots"]
+
+
 def save(snapshot: Snapshot, folder: UUID) -> None:
-    storage = storages["snapshots"]
     for name, array in flatten(snapshot, "snapshot").items():
-        content = io.BytesIO()
-        np.save(content, array, allow_pickle=False)
-        with storage.open(storage.save(f"{folder}/{name}.npy", File(content))) as saved:
-            os.fsync(saved.fileno())
+        save_array(array, f"{folder}/{name}.npy")
+
+
+def save_array(array: NDArray[Any], name: str) -> None:
+    content = io.BytesIO()
+    np.save(content, array, allow_pickle=False)
+    with storage().open(storage().save(name, File(content))) as saved:
+        os.fsync(saved.fileno())
 
 
 def load(build: Build | None) -> Snapshot:
@@ -58,7 +65,7 @@ def load(build: Build | None) -> Snapshot:
 def _load(folder: UUID | None) -> Snapshot:
     if folder is None:
         return Snapshot.build(np.empty(0, ENTRY), np.empty(0, ENTRY), SCALE)
-    path = storages["snapshots"].path
+    path = storage().path
     try:
         return cast(Snapshot, restore(Snapshot, "snapshot", lambda name: _mapped(path(f"{folder}/{name}.npy"))))
     except (OSError, EOFError, ValueError) as error:
@@ -70,12 +77,10 @@ def _mapped(path: str) -> NDArray[Any]:
 
 
 def stored_folders() -> set[str]:
-    storage = storages["snapshots"]
-    return set(storage.listdir("")[0]) if storage.exists("") else set()
+    return set(storage().listdir("")[0]) if storage().exists("") else set()
 
 
 def delete(folder: str) -> None:
-    storage = storages["snapshots"]
-    for name in storage.listdir(folder)[1]:
-        storage.delete(f"{folder}/{name}")
-    storage.delete(folder)
+    for name in storage().listdir(folder)[1]:
+        storage().delete(f"{folder}/{name}")
+    storage().delete(folder)

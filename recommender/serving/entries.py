@@ -6,15 +6,33 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.arrays import Ints, Sparse, positions, sparse, widened
+from recommender.arrays import Floats, Ints, Sparse, lookup, positions, row_numbers, sparse, widened
 
 ENTRY = np.dtype([("source", "<i4"), ("target", "<i4"), ("value", "<f4")])
 Entries: TypeAlias = NDArray[np.void]
 """Ratings (member, film, stars) or links (truster, trusted, weight), of the type `ENTRY`."""
 
+MOST_PER_RATER = 3000
+
 
 def matrix_of(entries: Entries, shape: tuple[int, int]) -> Sparse:
     return sparse(entries["source"], entries["target"], entries["value"], shape)
+
+
+def sample_of_raters(raters: Ints, films: Ints, stars: Floats, most: int) -> Entries:
+    """Up to `most` ratings: all those of some raters, drawn at random and numbered from 0.
+
+    Comparing films costs the square of each rater's ratings, so anyone with over `MOST_PER_RATER` is left out.
+    """
+    names, counts = np.unique(raters, return_counts=True)
+    drawn = np.random.default_rng(0).permutation(np.flatnonzero(counts <= MOST_PER_RATER))
+    chosen = np.sort(names[drawn[np.cumsum(counts[drawn]) <= most]])
+    kept = np.isin(raters, chosen)
+    shape = len(chosen), int(films.max(initial=0)) + 1
+    matrix = sparse(lookup(raters[kept], chosen), films[kept], stars[kept], shape)
+    ratings = np.empty(matrix.nnz, ENTRY)
+    ratings["source"], ratings["target"], ratings["value"] = row_numbers(matrix), matrix.indices, matrix.data
+    return ratings
 
 
 @dataclass(frozen=True)
