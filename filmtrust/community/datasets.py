@@ -12,8 +12,9 @@ from filmtrust.accounts.usernames import DATASET_PREFIX
 from filmtrust.core.bulk import insert_rows
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Source
+from filmtrust.films.facts import Facts
 from filmtrust.films.models import Film
-from filmtrust.films.services import create_films
+from filmtrust.films.recording import create_films
 from filmtrust.ratings.models import STARS, Rating
 from filmtrust.recommendations.services import request_build
 from filmtrust.trust.levels import DEFAULT_LEVEL, DISTRUST, band
@@ -128,7 +129,6 @@ def _member_ids(data: Dataset, source: Source) -> Ints:
 
 def _film_ids(data: Dataset, source: Source) -> Ints:
     known = dict(Film.objects.filter(source=source).values_list("source_key", "pk"))
-    new = [Film(title=f"Item {key}", source=source, source_key=key) for key in data.films.ids if key not in known]
-    create_films(new)
-    known |= {film.source_key: film.pk for film in new}
+    new = [key for key in data.films.ids if key not in known]
+    known |= zip(new, create_films([Facts(f"Item {key}") for key in new], source, keys=new), strict=True)
     return np.array([known[key] for key in data.films.ids])

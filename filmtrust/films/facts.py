@@ -1,16 +1,19 @@
 """What a file or a service says of a film, before it is known which film in the catalogue that is."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from filmtrust.core.text import fold
 
 FIRST_YEAR = 1874
 LONGEST_TITLE = 300
 LONGEST_RUNTIME = 60_000
+MOST_OTHER_TITLES = 80
 
 GENRES = (
     *("Action", "Adventure", "Animation", "Biography", "Comedy", "Crime", "Documentary", "Drama", "Family", "Fantasy"),
@@ -38,6 +41,60 @@ class Facts(Struct, omit_defaults=True, gc=False):
 
     def __str__(self) -> str:
         return f"{self.title} ({self.year})" if self.year else self.title
+
+    @property
+    def has_id(self) -> bool:
+        return bool(self.imdb_id or self.tmdb_id)
+
+    @property
+    def titles(self) -> list[str]:
+        return [title for title in (self.title, self.original_title, *self.other_titles) if title]
+
+
+def tidied(facts: Facts) -> Facts:
+    """As the catalogue stores them: within its bounds, in its own genres, and with no title twice."""
+    title, original = _line(facts.title), _line(facts.original_title)
+    directors = [_line(name.replace(",", "")) for name in facts.directors if name.strip(", ")]
+    while len(", ".join(directors)) > LONGEST_TITLE:
+        directors.pop()
+    return Facts(
+        title,
+        facts.year if facts.year and FIRST_YEAR <= facts.year <= last_year() else None,
+        original if original != title else "",
+        _unlike(map(_line, facts.other_titles), title, original) if facts.other_titles else (),
+        tuple(dict.fromkeys(directors)),
+        tuple(sorted({name for name in map(genre_named, facts.genres) if name})),
+        facts.runtime if facts.runtime and 0 < facts.runtime <= LONGEST_RUNTIME else None,
+        facts.country[:60],
+        facts.imdb_id,
+        facts.tmdb_id if facts.tmdb_id and 0 < facts.tmdb_id < 2**31 else None,
+        min(max(facts.popularity, 0), 2**31 - 1),
+    )
+
+
+def combined(first: Facts, *others: Facts) -> Facts:
+    """Each fact from the first that has it, and every title."""
+    versions = (first, *others)
+    facts = Facts(*(next(filter(None, values), values[0]) for values in zip(*map(astuple, versions), strict=True)))
+    titles = [title for one in versions for title in one.titles]
+    facts.original_title = "" if facts.original_title == facts.title else facts.original_title
+    facts.other_titles = _unlike(titles, facts.title, facts.original_title)
+    facts.popularity = max(one.popularity for one in versions)
+    return facts
+
+
+def _line(text: str) -> str:
+    return " ".join(text.replace("\0", "").split())[:LONGEST_TITLE]
+
+
+def _unlike(titles: Iterable[str], *main: str) -> tuple[str, ...]:
+    """The titles that differ from the main ones, and from each other, by more than accents and punctuation."""
+    distinct: dict[str, str] = {}
+    for title in titles:
+        if title and title not in main:
+            distinct.setdefault(fold(title), title)
+    taken = {fold(title) for title in main} if distinct else set()
+    return tuple(title for key, title in distinct.items() if key not in taken)[:MOST_OTHER_TITLES]
 
 
 def last_year() -> int:

@@ -62,6 +62,7 @@ class FilmName(models.Model):
         TITLE = 0
         OTHER_TITLE = 1
         DIRECTOR = 2
+        ORIGINAL_TITLE = 3
 
     film = models.ForeignKey(Film, models.CASCADE, related_name="names")
     kind = models.SmallIntegerField(choices=Kind)

@@ -6,8 +6,8 @@ from pathlib import Path
 from django.db import transaction
 
 from filmtrust.core.models import Source
-from filmtrust.films.models import Film, Genre
-from filmtrust.films.services import create_films
+from filmtrust.films.facts import Facts
+from filmtrust.films.recording import create_films
 
 
 @transaction.atomic
@@ -18,12 +18,16 @@ def load_starter_catalogue() -> None:
         return
     with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    genre_names = [row.pop("genres").split("|") for row in rows]
-    films = [Film(**row | {"director": row["director"].replace("|", ", ")}, source=source) for row in rows]
-    create_films(films)
-    genres = {name: Genre.objects.get_or_create(name=name)[0] for name in sorted(set().union(*genre_names))}
-    Film.genres.through.objects.bulk_create(
-        Film.genres.through(film=film, genre=genres[name])
-        for film, names in zip(films, genre_names, strict=True)
-        for name in names
+    create_films([_facts(**row) for row in rows], source)
+
+
+def _facts(title: str, original_title: str, year: str, director: str, country: str, genres: str, runtime: str) -> Facts:
+    return Facts(
+        title,
+        int(year),
+        original_title,
+        directors=tuple(director.split("|")),
+        genres=tuple(genres.split("|")),
+        runtime=int(runtime),
+        country=country,
     )

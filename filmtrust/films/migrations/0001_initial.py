@@ -94,7 +94,12 @@ class Migration(migrations.Migration):
             name="FilmName",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("kind", models.SmallIntegerField(choices=[(0, "Title"), (1, "Other Title"), (2, "Director")])),
+                (
+                    "kind",
+                    models.SmallIntegerField(
+                        choices=[(0, "Title"), (1, "Other Title"), (2, "Director"), (3, "Original Title")]
+                    ),
+                ),
                 ("key", models.TextField(db_index=True, help_text="The folded name, with a space at each end.")),
                 (
                     "film",

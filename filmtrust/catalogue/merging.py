@@ -1,0 +1,111 @@
+"""Makes one film of two, and loses nothing that members recorded on either."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from django.db import models, transaction
+from django.db.models import Q
+
+from filmtrust.core.errors import RefusedError
+from filmtrust.films.models import Film, FilmName
+from filmtrust.films.recording import fill_in
+from filmtrust.films.selectors import facts_of, listed_films
+from filmtrust.jobs.services import announce_change
+from filmtrust.ratings.models import ListItem, Rating, Review, Viewing
+from filmtrust.recommendations.services import request_build
+
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+@transaction.atomic
+def merge_films(kept_by_duplicate: Mapping[int, int]) -> None:
+    """A duplicate stays behind, unlisted, so that its address and its own outside ids lead to the kept film."""
+    duplicates, kept = set(kept_by_duplicate), set(kept_by_duplicate.values())
+    films = listed_films().select_for_update().in_bulk(duplicates | kept)
+    if duplicates & kept or len(films) < len(duplicates | kept):
+        raise RefusedError("Only two different films that are still listed can be merged.")
+    raters = set(Rating.objects.filter(film__in=duplicates).values_list("member", flat=True))
+    for model, field in _references():
+        rows = model._base_manager.all()
+        for duplicate in set(rows.filter(**{f"{field}__in": duplicates}).values_list(field, flat=True)):
+            _settle_clashes(model, field, duplicate, kept_by_duplicate[duplicate])
+            rows.filter(**{field: duplicate}).update(**{field: kept_by_duplicate[duplicate]})
+
+    facts = facts_of(duplicates)
+    for duplicate, film in kept_by_duplicate.items():
+        handed = {name: getattr(films[duplicate], name) for name in ("imdb_id", "tmdb_id", "poster")}
+        handed = {name: value for name, value in handed.items() if value and not getattr(films[film], name)}
+        emptied = {name: Film._meta.get_field(name).get_default() for name in handed}  # type: ignore[union-attr]
+        Film.objects.filter(pk=duplicate).update(merged_into=film, **emptied)
+        Film.objects.filter(pk=film).update(**handed)
+        vars(films[film]).update(handed)
+    FilmName.objects.filter(film__in=duplicates).delete()
+    while facts:  # several duplicates of one film take turns
+        turn = {kept_by_duplicate[duplicate]: duplicate for duplicate in facts}
+        fill_in({film: facts.pop(duplicate) for film, duplicate in turn.items()})
+    announce_change(*raters, shared=False)
+    request_build()
+
+
+def _references() -> Iterator[tuple[type[models.Model], str]]:
+    """Every foreign key to a film, in any app, but for the film's own names and genres."""
+    for relation in Film._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ManyToOneRel) and relation.related_model not in (FilmName, Film.genres.through):
+            yield relation.related_model, relation.field.name
+
+
+def _settle_clashes(model: type[models.Model], field: str, duplicate: int, kept: int) -> None:
+    """Where the two films have a row each and one is allowed, the kept film's stays, unless the model has a rule."""
+    for fields, condition in _unique_sets(model):
+        if field in fields:
+            others = [model._meta.get_field(name).attname for name in fields if name != field]  # type: ignore[union-attr]
+            rows = model._base_manager.filter(condition, **{f"{field}__in": [duplicate, kept]})
+            seen: dict[tuple[Any, ...], models.Model] = {}
+            for row in sorted(rows, key=lambda row: getattr(row, f"{field}_id") != kept):
+                first = seen.setdefault(tuple(getattr(row, name) for name in others), row)
+                if first is not row:
+                    _RULES.get(model, lambda _, loser: loser.delete())(first, row)
+
+
+def _unique_sets(model: type[models.Model]) -> Iterator[tuple[tuple[str, ...], Q]]:
+    yield from (((field.name,), Q()) for field in model._meta.fields if field.unique)
+    yield from ((tuple(fields), Q()) for fields in model._meta.unique_together)
+    for constraint in model._meta.constraints:
+        if isinstance(constraint, models.UniqueConstraint):
+            yield tuple(constraint.fields), constraint.condition or Q()
+
+
+def _two_ratings(one: Rating, other: Rating) -> None:
+    """The newer is the member's opinion. If the older differs, it stays as the opinion of an undated viewing."""
+    newer, older = sorted((one, other), key=lambda rating: rating.rated_at or _NEVER, reverse=True)
+    if older.stars != newer.stars:
+        _undated_viewing(older, stars=older.stars)
+    elif older.private:
+        Rating.objects.filter(pk=newer.pk).update(private=True)
+    older.delete()
+
+
+def _two_reviews(one: Review, other: Review) -> None:
+    older = min((one, other), key=lambda review: review.written_at or _NEVER)
+    Review.objects.filter(pk=older.pk).update(viewing=_undated_viewing(older))
+
+
+def _two_places(one: ListItem, other: ListItem) -> None:
+    higher, lower = sorted((one, other), key=lambda item: item.position)
+    higher.note = "\n\n".join(dict.fromkeys(filter(None, (higher.note, lower.note))))
+    higher.source_id = higher.source_id if lower.source_id else None
+    higher.save()
+    lower.delete()
+
+
+def _undated_viewing(entry: Rating | Review, stars: float | None = None) -> Viewing:
+    owner = {"member_id": entry.member_id, "private": entry.private, "source_id": entry.source_id}
+    return Viewing.objects.create(film_id=entry.film_id, stars=stars, **owner)
+
+
+_RULES: dict[type[models.Model], Callable[[Any, Any], object]] = {
+    Rating: _two_ratings,
+    Review: _two_reviews,
+    ListItem: _two_places,
+}

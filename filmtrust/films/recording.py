@@ -1,0 +1,109 @@
+"""Writes facts into the catalogue, many films at a time. What a film already has is kept."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, repeat
+from typing import Any
+
+from django.db import transaction
+from msgspec.structs import replace
+
+from filmtrust.core.bulk import batches, insert_rows
+from filmtrust.core.models import Source
+from filmtrust.films.facts import Facts, combined, tidied
+from filmtrust.films.identity import identify, identity
+from filmtrust.films.models import Film, FilmName, Genre
+from filmtrust.films.search import key_of
+from filmtrust.films.selectors import FACT_COLUMNS, facts_of
+
+
+@transaction.atomic
+def record_films(facts: Sequence[Facts], source: Source | None) -> list[int]:
+    """Each film's id. One that is here already, by an outside id or else its very title and year, is filled in."""
+    found = identify(facts)
+    known: dict[int, Facts] = {}
+    new: dict[object, Facts] = {}
+    for one, film in zip(facts, found, strict=True):
+        if film:
+            known[film] = combined(known[film], one) if film in known else one
+        else:
+            new.setdefault(identity(one), one)
+    fill_in(known)
+    created = dict(zip(new, create_films(list(new.values()), source), strict=True))
+    return [film or created[identity(one)] for one, film in zip(facts, found, strict=True)]
+
+
+def create_films(facts: Sequence[Facts], source: Source | None, keys: Iterable[object] = ()) -> list[int]:
+    """New films, whatever the catalogue holds. An outside id that another film has is left out."""
+    facts = _with_free_ids([(None, tidied(one)) for one in facts])
+    rows = ((str(key), *_row(one)) for one, key in zip(facts, chain(keys, repeat("")), strict=False))
+    common = {"poster": "", "source_id": source and source.pk}
+    ids = insert_rows(Film, ["source_key", *FACT_COLUMNS], rows, common=common, numbered=True)
+    _index(zip(ids, facts, strict=True))
+    _add_genres(zip(ids, facts, strict=True))
+    return ids
+
+
+@transaction.atomic
+def fill_in(known: Mapping[int, Facts], *, retitle: bool = False) -> None:
+    """Gives films the facts that they lack. With `retitle`, the new title and year win too."""
+    before = facts_of(known)
+    offered = _with_free_ids([(film, tidied(known[film])) for film in before])
+    after = {
+        film: combined(replace(old, title=new.title, year=new.year or old.year) if retitle else old, new, old)
+        for (film, old), new in zip(before.items(), offered, strict=True)
+    }
+    changed = {film: facts for film, facts in after.items() if facts != before[film]}
+    updates = ", ".join(f"{column} = excluded.{column}" for column in FACT_COLUMNS)
+    rows = ((film, *_row(facts)) for film, facts in changed.items())
+    unused = {"poster": "", "source_key": ""}  # every row is an update
+    insert_rows(Film, ["id", *FACT_COLUMNS], rows, common=unused, on_conflict=f"(id) DO UPDATE SET {updates}")
+    reindex({film: facts for film, facts in changed.items() if [*_names(facts)] != [*_names(before[film])]})
+    _add_genres((film, facts) for film, facts in changed.items() if not before[film].genres)
+
+
+def reindex(films: Mapping[int, Facts]) -> None:
+    """Replaces the names that search and matching find these films by."""
+    for some in batches(films):
+        FilmName.objects.filter(film__in=some).delete()
+    _index(films.items())
+
+
+def _with_free_ids(films: Sequence[tuple[int | None, Facts]]) -> list[Facts]:
+    result = [facts for _, facts in films]
+    for name in ("imdb_id", "tmdb_id"):
+        holders: dict[Any, Any] = {}
+        for some in batches(value for facts in result if (value := getattr(facts, name))):
+            holders |= Film.objects.filter(**{f"{name}__in": some}).values_list(name, "pk")
+        for at, (film, _) in enumerate(films):
+            claimant = film or -at - 1
+            if (value := getattr(result[at], name)) and holders.setdefault(value, claimant) != claimant:
+                result[at] = replace(result[at], **{name: None})
+    return result
+
+
+def _row(facts: Facts) -> tuple[Any, ...]:
+    """In the order of `FACT_COLUMNS`."""
+    names = (facts.title, facts.original_title, "\n".join(facts.other_titles), ", ".join(facts.directors))
+    return (*names, facts.year, facts.runtime, facts.country, facts.imdb_id, facts.tmdb_id, facts.popularity)
+
+
+def _index(films: Iterable[tuple[int, Facts]]) -> None:
+    rows = ((film, kind.value, key_of(name)) for film, facts in films for kind, name in _names(facts) if name)
+    insert_rows(FilmName, ["film_id", "kind", "key"], rows, common={})
+
+
+def _names(facts: Facts) -> Iterator[tuple[FilmName.Kind, str]]:
+    yield FilmName.Kind.TITLE, facts.title
+    yield FilmName.Kind.ORIGINAL_TITLE, facts.original_title
+    yield from ((FilmName.Kind.OTHER_TITLE, title) for title in facts.other_titles)
+    yield from ((FilmName.Kind.DIRECTOR, name) for name in facts.directors)
+
+
+def _add_genres(films: Iterable[tuple[int, Facts]]) -> None:
+    pairs = [(film, name) for film, facts in films for name in facts.genres]
+    if pairs:
+        insert_rows(Genre, ["name"], zip(sorted({name for _, name in pairs})), common={})
+        ids = dict(Genre.objects.values_list("name", "pk"))
+        insert_rows(
+            Film.genres.through, ["film_id", "genre_id"], ((film, ids[name]) for film, name in pairs), common={}
+        )
