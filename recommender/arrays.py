@@ -135,12 +135,11 @@ def pattern(matrix: Sparse) -> Sparse:
     return with_values(matrix, np.ones(matrix.nnz, np.float32))
 
 
-def padded(matrix: Sparse) -> Sparse:
-    """With an empty last row and column, which the number -1 then finds."""
+def padded(matrix: Sparse, count: int = 1) -> Sparse:
+    """With empty last rows and columns. The number -1 then finds one."""
     rows, columns = matrix.shape
-    return csr_array(
-        (matrix.data, matrix.indices, np.append(matrix.indptr, matrix.indptr[-1])), (rows + 1, columns + 1)
-    )
+    starts = np.pad(matrix.indptr, (0, count), mode="edge")
+    return csr_array((matrix.data, matrix.indices, starts), (rows + count, columns + count))
 
 
 def without(matrix: Sparse, others: Sparse) -> Sparse:

@@ -8,10 +8,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.arrays import (
+    Flags,
     Floats,
     Ints,
     Sparse,
     entries_of,
+    only,
     positions,
     ratio,
     row_numbers,
@@ -54,8 +56,10 @@ class Overlap:
 
 
 class Overlaps:
-    def __init__(self, matrix: Sparse) -> None:
-        self._by_row, self._by_column = matrix, matrix.T.tocsr()
+    def __init__(self, matrix: Sparse, among: Flags | None = None) -> None:
+        """If `among` marks some rows, the others share nothing with any row that they are compared to."""
+        others = matrix if among is None else only(matrix, among[row_numbers(matrix)])
+        self._by_row, self._by_column = matrix, others.T.tocsr()
 
     def between(self, rows: Ints, others: Ints) -> Overlap:
         """The grid `others` × `rows`. Its cost grows with the entries of `rows`, so let these be the few."""

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import vstack
 
 from recommender.arrays import (
+    Flags,
     Ints,
     Sparse,
     batches,
@@ -29,11 +30,11 @@ class FilmSimilarity:
         corr(i,j) = Σ_C d(u,i) d(u,j) / sqrt(Σ_C d(u,i)² · Σ_C d(u,j)²)
         sim(i,j)  = sigmoid(|C|/2) · max(corr(i,j), 0)
 
-    Without `damped`, the sigmoid is left out.
+    Without `damped`, the sigmoid is left out. With `among`, j is only one of the films that it marks.
     """
 
-    def __init__(self, ratings: Sparse, damped: bool = True) -> None:
-        self._overlaps, self._damped = Overlaps(deviations(ratings).T.tocsr()), damped
+    def __init__(self, ratings: Sparse, damped: bool = True, among: Flags | None = None) -> None:
+        self._overlaps, self._damped = Overlaps(deviations(ratings).T.tocsr(), among), damped
         # A film's work: its raters' ratings, and a little for its row of scratch space. The last is for -1.
         self._costs = np.append(pattern(ratings).T @ row_sizes(ratings), 0) + ratings.shape[1] / 50
 

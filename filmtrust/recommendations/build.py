@@ -1,5 +1,6 @@
 """The site-wide build: the blend, similarities and the blurred network, published whole."""
 
+import time
 from datetime import timedelta
 from functools import partial
 
@@ -14,7 +15,9 @@ from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
 from filmtrust.ratings.models import Rating
 from filmtrust.recommendations import snapshots
-from filmtrust.recommendations.models import Build, Change, Outlook
+from filmtrust.recommendations.background import background_ratings, current_background
+from filmtrust.recommendations.models import Background, Build, Change, Outlook
+from filmtrust.recommendations.tags import fetch_tags
 from filmtrust.trust.selectors import evidence_links, shared_links
 from recommender.serving.snapshot import Snapshot
 
@@ -24,8 +27,10 @@ ACTIVE_WITHIN = timedelta(days=90)
 def build(_: int) -> Save:
     # Read before the data: a change that comes later gets a new mark, which outlives this build.
     absorbed = list(Change.objects.values_list("pk", flat=True))
-    record = Build(member_count=Member.objects.count())
-    snapshots.save(_snapshot(), record.folder)
+    background, started = current_background(), time.process_time()
+    record = Build(member_count=Member.objects.count(), background=background.name if background else "")
+    snapshots.save(_snapshot(background), record.folder)
+    record.seconds = time.process_time() - started
 
     def publish() -> None:
         record.save()
@@ -40,13 +45,15 @@ def build(_: int) -> Save:
     return publish
 
 
-def _snapshot() -> Snapshot:
+def _snapshot(background: Background | None) -> Snapshot:
     # On a closed site, every account was invited or loaded.
     unchecked = Member.objects.filter(source=None) if Site.current().open_to_join else Member.objects.none()
     return Snapshot.build(
         snapshots.entries(Rating.objects.pooled().values_list("member", "film", "stars")),
         snapshots.entries(shared_links()),
         snapshots.SCALE,
+        background=background_ratings(background),
+        fetch_tags=fetch_tags,
         evidence=snapshots.entries(evidence_links().values_list("truster", "trusted", "shared_level")),
         admins=snapshots.ids(Member.objects.filter(is_superuser=True, is_active=True)),
         unchecked=snapshots.ids(unchecked),

@@ -17,6 +17,7 @@ from filmtrust.films.models import Film
 from filmtrust.films.selectors import listed_films
 from filmtrust.ratings.selectors import friends_ratings, own_stars
 from filmtrust.recommendations.reasons import Opinion, Reason, explain
+from filmtrust.recommendations.tags import tag_words
 from filmtrust.trust.levels import DISTRUST
 from filmtrust.trust.selectors import own_levels
 from recommender.serving.forecast import PARTS, Forecasts
@@ -70,13 +71,15 @@ def rounded(stars: Any) -> float:
     return round(float(stars), 2)
 
 
-def describe(member: Member, forecasts: Forecasts) -> list[Prediction]:
-    """Predictions in the order of the forecasts, leaving out films that are gone."""
+def describe(member: Member, forecasts: Forecasts, background: str) -> list[Prediction]:
+    """Predictions in the order of the forecasts, leaving out films that are gone. `background` is its name."""
     film_ids, walks = forecasts["film"].tolist(), forecasts["walk"]
     mentioned = np.union1d(forecasts["film"], forecasts["resembles"]).tolist()
     films, mine = listed_films().in_bulk(mentioned), own_stars(member, mentioned)
     friends = _friends_opinions(member, film_ids)
-    known = evidence(walks["friends"]["people"], walks["further"]["people"], forecasts["raters"])
+    tags = tag_words(forecasts["film"][forecasts["kin"]["tag"] != 0].tolist())
+    strangers = forecasts["raters"] + forecasts["background"]["raters"] * ~forecasts["is_walk"]
+    known = evidence(walks["friends"]["people"], walks["further"]["people"], strangers)
     predictions = []
     for forecast, walk, film, amount in zip(forecasts, walks, film_ids, known.tolist(), strict=True):
         if film not in films:
@@ -93,7 +96,9 @@ def describe(member: Member, forecasts: Forecasts) -> list[Prediction]:
                 confidence=confidence,
                 sureness=_sureness(confidence, amount),
                 raters=int(walk["friends"]["people"] + walk["further"]["people"]),
-                reasons=explain(forecast, friends[film], resembled),
+                reasons=explain(
+                    forecast, friends[film], resembled, tags.get((film, forecast["kin"]["tag"])), background
+                ),
                 own_stars=mine.get(film),
                 range=(rounded(forecast["low"]), rounded(forecast["high"])) if is_blend else None,
                 parts=rounded_parts({name: forecast[name] for name in PARTS}, forecast["stars"]) if is_blend else {},

@@ -11,6 +11,10 @@ from filmtrust.films.models import Film
 NAMED_FRIENDS = 3
 WORTH_SAYING = 0.15
 """The share of the answer from which other people's similar films get a mention beside better reasons."""
+FEW_RATERS = 5
+VERDICTS = ((4, "think highly of it"), (3.5, "think well of it"), (2.75, "find it middling"), (0, "think little of it"))
+"""From each average among the background's raters. Their figures are never shown, lest they pass for the site's."""
+KIN = {"director": "{films} by {name}", "genre": "{name} {films}", "decade": "{films} from the {name}"}
 
 
 class Opinion(NamedTuple):
@@ -30,11 +34,21 @@ class Reason:
         return "".join(word.title if isinstance(word, Film) else str(word) for word in self.words)
 
 
-def explain(forecast: Any, friends: Sequence[Opinion], resembled: Sequence[Opinion]) -> list[Reason]:
-    """`friends` runs from the most trusted, and `resembled` from the most alike."""
-    walk, raters, average = forecast["walk"], int(forecast["raters"]), float(forecast["average"])
+def explain(
+    forecast: Any,
+    friends: Sequence[Opinion],
+    resembled: Sequence[Opinion],
+    tag: tuple[str, str] | None,
+    background: str,
+) -> list[Reason]:
+    """`friends` runs from the most trusted, and `resembled` from the most alike. `tag` is a kind and a name."""
+    walk, raters = forecast["walk"], int(forecast["raters"])
+    members = [Reason("everyone", [_members(raters, float(forecast["average"]))])] if raters else []
+    outside = [Reason("background", [words])] if (words := _background(forecast["background"], background)) else []
     if isnan(forecast["confidence"]):
-        return [Reason("everyone", [_baseline(raters, average, is_last_resort=isnan(walk["stars"]))])]
+        first, *rest = members + outside or [_nobody(is_tagged=False)]
+        lead = "Your network has nothing to say about it yet. " * isnan(walk["stars"])
+        return [Reason(first.kind, [f"{lead}{first}"]), *rest]
     reasons = []
     if friends:
         reasons.append(Reason("friends", list(_friends(friends))))
@@ -44,12 +58,17 @@ def explain(forecast: Any, friends: Sequence[Opinion], resembled: Sequence[Opini
         reasons.append(Reason("further", [words]))
     if resembled:
         reasons.append(Reason("own", list(_resembled(resembled))))
+    if tag and len(reasons) < 2:
+        reasons.append(Reason("own", [_kin(forecast["kin"], *tag)]))
     if forecast["is_walk"]:
         if walk["alike"]["share"] > (WORTH_SAYING if reasons else 0):
             reasons.append(Reason("alike", [f"Your network gives similar films {_stars(walk['alike']['stars'])}."]))
-    elif not reasons or (len(reasons) < 2 and raters > max(1, len(friends) + people)):
-        reasons.append(Reason("everyone", [_everyone(raters, average)]))
-    return reasons
+        return reasons
+    if not (friends or people or members or outside):
+        return [*reasons, _nobody(forecast["is_tagged"])]
+    if not reasons or (len(reasons) < 2 and raters > max(1, len(friends) + people)):
+        reasons += members
+    return reasons + outside if len(reasons) < 3 else reasons
 
 
 def _friends(friends: Sequence[Opinion]) -> Iterator[str | Member | Film]:
@@ -72,16 +91,33 @@ def _resembled(films: Sequence[Opinion]) -> Iterator[str | Member | Film]:
     yield "."
 
 
-def _everyone(raters: int, average: float) -> str:
-    if not raters:
-        return "Nobody else has rated it, so this goes by how you usually rate."
+def _kin(kin: Any, kind: str, name: str) -> str:
+    count, stars = int(kin["films"]), _stars(kin["average"])
+    films = KIN[kind].format(name=name, films="film" if count == 1 else "films")
+    return (
+        f"You gave one other {films} {stars}."
+        if count == 1
+        else f"You gave {count:,} other {films} {stars} on average."
+    )
+
+
+def _members(raters: int, average: float) -> str:
     if raters == 1:
         return "Only one other member has rated it."
     return f"Its average here is {_stars(average)}, from {_people(raters)}."
 
 
-def _baseline(raters: int, average: float, is_last_resort: bool) -> str:
-    return "Your network has nothing to say about it yet. " * is_last_resort + _everyone(raters, average)
+def _background(rated: Any, name: str) -> str:
+    if not (name and rated["raters"]):
+        return ""
+    if rated["raters"] < FEW_RATERS:
+        return f"It has few ratings in the {name} data set."
+    return f"{name} raters {next(words for least, words in VERDICTS if rated['average'] >= least)}."
+
+
+def _nobody(is_tagged: bool) -> Reason:
+    basis = "films of its kind and how you usually rate" if is_tagged else "how you usually rate"
+    return Reason("everyone", [f"Nobody else has rated it, so this goes by {basis}."])
 
 
 def _stars(stars: float) -> str:

@@ -12,6 +12,7 @@ from filmtrust.ratings.models import Rating
 from filmtrust.ratings.selectors import seen_film_ids
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.models import Change, Outlook
+from filmtrust.recommendations.tags import fetch_tags
 from filmtrust.trust.levels import DISTRUST
 from filmtrust.trust.selectors import evidence_links, own_levels, shared_links
 from filmtrust.trust.visibility import outside_network
@@ -73,4 +74,5 @@ def _view(member: Member, snapshot: Snapshot, changed: list[int]) -> View:
         distrusted=np.array([other for other, level in levels.items() if level == DISTRUST], int),
         hidden=snapshots.ids(outside_network(member)),
         fetch_ratings=fetch_ratings,
+        fetch_tags=fetch_tags,
     )

@@ -1,11 +1,9 @@
-from dataclasses import dataclass
-
 import numpy as np
 
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.core.paging import Page, page_of
 from filmtrust.films.models import Film
-from filmtrust.ratings.models import Rating, Review
+from filmtrust.ratings.selectors import RatedReview, visible_reviews, with_stars
 from filmtrust.recommendations.models import Outlook
 from filmtrust.trust.selectors import own_levels
 from recommender.serving.entries import ENTRY
@@ -13,26 +11,16 @@ from recommender.serving.entries import ENTRY
 OWN_REVIEW = 11
 
 
-@dataclass(frozen=True)
-class RatedReview:
-    review: Review
-    stars: float | None
-    """The author's rating, if the reader may see it."""
-
-
 def reviews_by_trust(viewer: Viewer, film: Film, page: int, size: int) -> Page[RatedReview]:
-    """The viewer's own review, then by their trust in each author, then strangers, then the distrusted."""
-    reviews = Review.objects.visible_to(viewer).filter(film=film)
-    authors = list(reviews.order_by("-written_at", "-pk").values_list("pk", "member"))
+    """The viewer's own reviews, then by their trust in each author, then strangers, then the distrusted."""
+    reviews = visible_reviews(viewer).filter(film=film)
+    authors = list(reviews.values_list("pk", "member"))
     if not authors:
         return Page([], page, has_next=False)
     trust = _trust(viewer) if isinstance(viewer, Member) else {}
     ids = page_of([pk for pk, author in sorted(authors, key=lambda row: -trust.get(row[1], 0))], page, size)
-    shown = Review.objects.select_related("member").in_bulk(ids.items)
-    ratings = Rating.objects.visible_to(viewer).filter(film=film, member__in=[one.member_id for one in shown.values()])
-    stars = dict(ratings.values_list("member", "stars"))
-    items = [RatedReview(shown[pk], stars.get(shown[pk].member_id)) for pk in ids.items if pk in shown]
-    return Page(items, page, ids.has_next)
+    shown = reviews.in_bulk(ids.items)
+    return Page(with_stars(viewer, [shown[pk] for pk in ids.items if pk in shown]), page, ids.has_next)
 
 
 def _trust(member: Member) -> dict[int, float]:

@@ -3,6 +3,8 @@
 from datetime import timedelta
 from functools import partial
 
+from django.utils import timezone
+
 from filmtrust.jobs.models import Kind, Priority
 from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
@@ -15,6 +17,9 @@ PATIENCE_PER_MEMBER = timedelta(seconds=0.2)
 MOST_PATIENCE = timedelta(hours=6)
 SMALL_SITE = 30
 ENOUGH_CHANGED = 0.05
+REST_PER_SECOND = 30
+"""After a build, the site rests this many times its cost, which a background makes high even for a few members."""
+FREE_SECONDS = 3
 
 
 def spread(member_id: int) -> Save:
@@ -31,7 +36,9 @@ def _spread(member_id: int) -> None:
 
 def _build_delay() -> timedelta:
     build = current_build()
-    members = build.member_count if build else 0
-    if members <= SMALL_SITE or Change.objects.count() >= max(SMALL_SITE, ENOUGH_CHANGED * members):
+    if build is None:
         return timedelta()
-    return min(PATIENCE_PER_MEMBER * members, MOST_PATIENCE)
+    rest = timedelta(seconds=REST_PER_SECOND * (build.seconds - FREE_SECONDS)) - (timezone.now() - build.built_at)
+    members = build.member_count
+    is_urgent = members <= SMALL_SITE or Change.objects.count() >= max(SMALL_SITE, ENOUGH_CHANGED * members)
+    return min(max(rest, timedelta() if is_urgent else PATIENCE_PER_MEMBER * members), MOST_PATIENCE)

@@ -5,10 +5,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from recommender.arrays import Flags, Floats, Sparse, pattern, row_numbers, row_sizes, with_values
+from recommender.arrays import Flags, Floats, Ints, Sparse, pattern, row_numbers, row_sizes, with_values
 from recommender.blend.factors import leading_basis, ridge, softened, unit_rows
 from recommender.blend.guard import Guard
 from recommender.blend.likeness import Likeness
+from recommender.blend.tags import Repute, no_tags
 from recommender.blend.tally import Tally
 from recommender.blend.traits import (
     CORNER_TRAITS,
@@ -41,6 +42,10 @@ class Sources(NamedTuple):
     vouched: Flags
     standing: Floats
     """Members × factors: where each stands in the network of links that are evidence."""
+    tags: Ints | None = None
+    """Films × slots."""
+    background: int = 0
+    """How many raters follow the last member. They are vouched for, and have no links."""
 
 
 class Profiles(NamedTuple):
@@ -70,6 +75,7 @@ class Crowd:
     standing: Floats
     """Where its raters stand in the network."""
     standing_response: Floats
+    repute: Repute
 
     def profiles(self, ratings: Sparse) -> Profiles:
         """Describes any members by their ratings, whether or not the crowd was fitted on them."""
@@ -81,6 +87,11 @@ class Crowd:
         taste = ridge(by_member, np.exp(-self.films["noise"][ratings.indices]), self.position, RIDGE)
         slotted = self.likeness.slotted(by_member)
         return Profiles(traits, position, taste, slotted, self.likeness.leanings(slotted, traits["noise"]))
+
+    def gaps(self, stars: Floats, films: Ints) -> Floats:
+        """Ratings, standardised and less their films' biases."""
+        gaps: Floats = self.norms.standard(stars) - self.films["bias"][films]
+        return gaps
 
     @classmethod
     def fit(cls, sources: Sources, start: Floats | None = None) -> tuple[Self, Floats, Floats]:
@@ -107,6 +118,9 @@ class Crowd:
         order = with_values(ratings, np.arange(ratings.nnz, dtype=np.int32)).T.tocsr()
         by_film = with_values(order, residuals[order.data])
         heed = (weights * np.exp(-rater["noise"]))[order.data]
+        # A tag pools many films, so even the little that the unvouched may do to each would add up.
+        by_vouched = tally.weighted(sources.vouched[row_numbers(ratings)])
+        tags = no_tags(films) if sources.tags is None else sources.tags
         crowd = cls(
             norms=norms,
             films=films,
@@ -116,6 +130,7 @@ class Crowd:
             response=ridge(by_film, heed, member_position, RIDGE),
             standing=unit_rows(with_values(order, weights[order.data]) @ sources.standing),
             standing_response=ridge(by_film, heed, sources.standing, RIDGE),
+            repute=Repute.fit(tags, by_vouched, standard.data - rater["bias"]),
         )
         return crowd, weights, basis
 
@@ -131,7 +146,7 @@ def network_standing(links: Sparse) -> Floats:
 def _fit_biases(sources: Sources) -> tuple[Norms, Traits, Floats]:
     """The norms, each film's bias, noise and fame, and the weight that the guard gives each rating."""
     ratings, (low, high) = sources.ratings, sources.scale
-    guard = Guard(ratings, sources.vouched, sources.scale)
+    guard = Guard(ratings, sources.vouched, sources.scale, ratings.shape[0] - sources.background)
     mean = _average(ratings.data, guard.calm, (low + high) / 2, 1)
     usual = (USUAL_DEVIATION * (high - low or 1)) ** 2
     norms = Norms(mean, _average((ratings.data - mean) ** 2, guard.calm, usual, 5) ** 0.5)

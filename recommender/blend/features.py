@@ -7,7 +7,7 @@ import numpy as np
 from recommender.arrays import Floats, Ints, Sparse, row_dots, row_numbers, row_sizes, with_values
 from recommender.blend.crowd import Crowd, Profiles
 from recommender.blend.network import Company
-from recommender.blend.traits import Traits
+from recommender.blend.traits import FILM_DAMPING, Traits
 
 PRIORS = np.array([1, 1, 0.5, 0.3, 0.5], np.float32)
 """The weight of the first column of each group."""
@@ -51,6 +51,18 @@ class Features(NamedTuple):
     def priors(self) -> Floats:
         """Pairs × groups: what each adds to the mean, in deviations, before anything is learned."""
         return np.column_stack([group[:, 0] for group in self]) * PRIORS
+
+    def tagged(self, fame: Floats, repute: Floats, taste: Floats) -> Self:
+        """With what tags say: the bias to expect of the film, which its raters outweigh, and the member's taste.
+
+        The networks get only totals, so a kind of tag that they seldom saw cannot throw them.
+        """
+        unknown = FILM_DAMPING / (np.expm1(fame) + FILM_DAMPING)
+        everyone = np.column_stack([self.everyone, repute, unknown * repute])
+        films_i_rated = np.column_stack([self.films_i_rated, taste, unknown * taste])
+        everyone[:, 0] += unknown * repute / PRIORS[0]
+        films_i_rated[:, 0] += taste / PRIORS[2]
+        return self._replace(everyone=everyone, films_i_rated=films_i_rated)
 
 
 def features_of(

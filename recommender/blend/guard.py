@@ -33,20 +33,21 @@ def vouched_members(follows: Sparse, seeds: Ints, ratings: Sparse) -> Flags:
 class Guard:
     """Weighs each rating: 1 if its author is vouched for, and otherwise as much as is safe."""
 
-    def __init__(self, ratings: Sparse, vouched: Flags, scale: Scale) -> None:
-        self._is_vouched = vouched[row_numbers(ratings)]
+    def __init__(self, ratings: Sparse, vouched: Flags, scale: Scale, member_count: int) -> None:
+        """Rows after the members are background raters, who must not make a flood of members look usual."""
+        self._is_vouched, by_member = vouched[row_numbers(ratings)], row_numbers(ratings) < member_count
         self._films, self._film_count = ratings.indices.astype(np.intp), ratings.shape[1]
         width = scale.high - scale.low or 1.0
 
         # Where few are vouched for, the rest need more room. To move this quartile, fakes must rate most films.
-        inside, outside = self._split(self._films, 1, self._film_count)
+        inside, outside = self._split(self._films, by_member, self._film_count)
         known = inside >= min(QUORUM_MEMBERS, inside.max(initial=0))
         room = max(1, np.quantile(outside[known] / np.maximum(inside[known], 1), 0.25))
         self.most_pull = MOST_PULL * width * room**0.5
 
         band = np.minimum((ratings.data - scale.low) * BANDS / width, BANDS - 1).astype(np.intp)
         cells = self._films * BANDS + band
-        inside, outside = self._split(cells, 1, self._film_count * BANDS)
+        inside, outside = self._split(cells, by_member, self._film_count * BANDS)
         expected = np.clip(outside.sum() / max(1, inside.sum()), 1, 3 * room) * (inside + 1)
         calm = np.minimum(1, ratio(FLOOD * expected, outside, 1))[cells] ** 3
         member, is_flooding = row_numbers(ratings), ~self._is_vouched & (calm < 0.5)
@@ -65,7 +66,7 @@ class Guard:
         allowed = np.minimum(1, ratio(self.most_pull * inside, np.maximum(excess, 0), 1)).astype(np.float32)
         return np.where(self._is_vouched, self.calm, allowed[self._films] * self.calm)
 
-    def _split(self, keys: Ints, values: Floats | float, count: int) -> Floats:
+    def _split(self, keys: Ints, values: Floats, count: int) -> Floats:
         """Each key's sum over its vouched ratings, and over the rest."""
-        sums = np.bincount(2 * keys + ~self._is_vouched, np.broadcast_to(values, keys.shape), 2 * count)
+        sums = np.bincount(2 * keys + ~self._is_vouched, values, 2 * count)
         return sums.astype(np.float64).reshape(count, 2).T

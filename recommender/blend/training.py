@@ -26,6 +26,7 @@ from recommender.blend.folds import Fold, folds, with_newcomers
 from recommender.blend.judge import Judge
 from recommender.blend.network import Company
 from recommender.blend.perceptron import Perceptron
+from recommender.blend.tags import TagTotals
 from recommender.work import in_parallel
 
 FOLDS = 10
@@ -48,7 +49,14 @@ class Everyone:
 
     def features(self, members: Ints, films: Ints) -> Features:
         heard = self.company.features(self._opinions, members, films)
-        return features_of(self.crowd, self.profiles, self.around, heard, members, films)
+        features = features_of(self.crowd, self.profiles, self.around, heard, members, films)
+        if self.sources.tags is None:
+            return features
+        ratings, tags = self.sources.ratings, self.sources.tags[films]
+        gaps = self.crowd.gaps(ratings.data, ratings.indices)
+        totals = TagTotals(row_numbers(ratings), self.sources.tags[ratings.indices], gaps, ratings.data)
+        tastes = totals.kin(members, tags).tastes(tags, self.profiles.traits["bias"][members])
+        return features.tagged(self.crowd.films["fame"][films], self.crowd.repute.of(tags), tastes.sum(axis=1))
 
     def viewers(self, members: Ints, stated: Sparse) -> Viewers:
         """`stated` holds the links that state a level. Here they count as any other."""

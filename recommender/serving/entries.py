@@ -35,6 +35,13 @@ def sample_of_raters(raters: Ints, films: Ints, stars: Floats, most: int) -> Ent
     return ratings
 
 
+def renumbered(ratings: Entries, numbers: Ints) -> Entries:
+    """With other numbers for the films."""
+    twin = ratings.copy()
+    twin["target"] = numbers
+    return twin
+
+
 @dataclass(frozen=True)
 class Recent:
     """Everything of the members who have changed since a snapshot, to be read in place of its rows."""

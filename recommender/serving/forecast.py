@@ -4,18 +4,24 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.arrays import Floats, Ints, columns_of, positions, row_of
+from recommender.arrays import Flags, Floats, Ints, columns_of, positions, ratio, row_of
 from recommender.biases import MEMBER_DAMPING
 from recommender.blend.features import Features
 from recommender.blend.judge import Explanations
+from recommender.blend.tags import no_tags
 from recommender.serving.blender import Blender
-from recommender.serving.snapshot import Snapshot
+from recommender.serving.shelf import FetchTags, numbers_on, tags_on
+from recommender.serving.snapshot import RATED, Snapshot
 from recommender.serving.standpoint import Method, Standpoint
 from recommender.serving.walker import WALK, Walker
 
 RESEMBLING = 2
 PARTS = Features._fields
 """In the order in which they act: friends pull on what all the rest has come to."""
+KIN = np.dtype([("tag", "<u4"), ("films", "<i4"), ("average", "<f4")])
+"""One of a film's tags, or 0, and the owner's ratings of other films that have it."""
+TELLING_TASTE, TELLING_STARS = 0.05, 0.25
+"""A tag is worth naming if it adds this many deviations, and its films stand this far from the owner's average."""
 FORECAST = np.dtype(
     [
         ("film", "<i4"),
@@ -26,8 +32,11 @@ FORECAST = np.dtype(
         *((name, "<f4") for name in PARTS),
         ("walk", WALK),
         ("is_walk", "?"),  # whether `stars` is the walk's
-        ("raters", "<i4"),  # on the whole site, apart from the owner
+        ("raters", "<i4"),  # members, apart from the owner
         ("average", "<f4"),
+        ("background", RATED),
+        ("is_tagged", "?"),  # whether `stars` rests on what is known of its tags
+        ("kin", KIN),
         ("resembles", "<i4", RESEMBLING),  # the owner's films that bear on it most, or -1
     ]
 )
@@ -38,14 +47,17 @@ Forecasts: TypeAlias = NDArray[np.void]
 class Forecaster:
     """Scores films for one member, by their chosen method."""
 
-    def __init__(self, snapshot: Snapshot, standpoint: Standpoint) -> None:
+    def __init__(self, snapshot: Snapshot, standpoint: Standpoint, fetch_tags: FetchTags = no_tags) -> None:
+        """It fetches the tags only of films that are on neither shelf, which are never picks."""
+        self._shelves, self._fetch_tags = (snapshot.shelf, standpoint.shelf), fetch_tags
         self.snapshot, self.standpoint, self.method = snapshot, standpoint, Method(standpoint.method)
         self._own = standpoint.ratings.rows(snapshot.ratings, standpoint.circle.members[:1])
         self.own_films = self._own.indices
+        """By number."""
         residuals = self._own.data - snapshot.mean - snapshot.films["bias"][snapshot.film_rows(self.own_films)]
         self.usual = snapshot.mean + float(residuals.sum()) / (len(residuals) + MEMBER_DAMPING)
         """What the owner would give an average film."""
-        self.is_blind = not snapshot.ratings.nnz and not len(standpoint.ratings.entries)
+        self.is_blind = not len(snapshot.shelf.ids) and not len(standpoint.ratings.entries)
 
     @cached_property
     def walker(self) -> Walker:
@@ -55,50 +67,79 @@ class Forecaster:
     def blender(self) -> Blender:
         return Blender(self.snapshot, self.standpoint, self._own)
 
-    def baseline(self, films: Ints) -> Floats:
-        return np.clip(self.usual + self.snapshot.films["bias"][self.snapshot.film_rows(films)], *self.snapshot.scale)
+    @cached_property
+    def ids(self) -> Ints:
+        """Of the films on the shelves, by number."""
+        return np.concatenate([shelf.ids for shelf in self._shelves])
 
-    def raters(self, films: Ints) -> Ints:
-        """How many members other than the owner had rated each film at the snapshot."""
+    def baseline(self, films: Ints) -> Floats:
+        return self._baseline(numbers_on(self._shelves, films))
+
+    def raters(self, numbers: Ints, background: bool = False) -> Ints:
+        """How many members other than the owner had rated each film at the snapshot, with the background or not."""
         owner = min(self.standpoint.circle.members[0], self.snapshot.ratings.shape[0] - 1)
-        counted = positions(films, row_of(self.snapshot.ratings, owner)[0]) >= 0
-        raters: Ints = self.snapshot.films["raters"][self.snapshot.film_rows(films)] - counted
+        films, rows = self.snapshot.films, self.snapshot.film_rows(numbers)
+        counted = positions(numbers, row_of(self.snapshot.ratings, owner)[0]) >= 0
+        raters: Ints = films["members"]["raters"][rows] - counted + background * films["background"]["raters"][rows]
         return raters
 
     def stars(self, films: Ints) -> Floats:
         """The predictions alone, which is quicker than `forecast`."""
+        if self.method is not Method.BLEND:
+            return self.baseline(films) if self.method is Method.BASELINE else self.forecast(films)["stars"]
         distinct, again = np.unique(films, return_inverse=True)
-        if self.method is Method.BLEND:
-            return self._blend(distinct, parts=False).ratings.astype(np.float32)[again]
-        return self.baseline(films) if self.method is Method.BASELINE else self.forecast(films)["stars"]
+        numbers = numbers_on(self._shelves, distinct)
+        return self._blend(numbers, self._tags(distinct, numbers), parts=False).ratings.astype(np.float32)[again]
 
     def forecast(self, films: Ints) -> Forecasts:
         distinct, again = np.unique(films, return_inverse=True)
-        out = np.zeros(len(distinct), FORECAST)
-        out["film"], out["raters"], out["walk"] = distinct, self.raters(distinct), self.walker.walk(distinct)
-        out["average"] = self.snapshot.films["average"][self.snapshot.film_rows(distinct)]
+        numbers, out = numbers_on(self._shelves, distinct), np.zeros(len(distinct), FORECAST)
+        known = self.snapshot.films[self.snapshot.film_rows(numbers)]
+        out["film"], out["raters"], out["walk"] = distinct, self.raters(numbers), self.walker.walk(numbers)
+        out["average"], out["background"] = known["members"]["average"], known["background"]
         out[["confidence", "low", "high", *PARTS]] = np.nan
         if self.method is Method.BLEND:
-            for name, values in self._blend(distinct, parts=True)._asdict().items():
+            tags = self._tags(distinct, numbers)
+            for name, values in self._blend(numbers, tags, parts=True)._asdict().items():
                 out["stars" if name == "ratings" else name] = values
+            out["is_tagged"], out["kin"] = self._telling(numbers, tags, out["stars"])
         else:
             out["is_walk"] = ~np.isnan(out["walk"]["stars"]) & (self.method is not Method.BASELINE)
-            out["stars"] = np.where(out["is_walk"], out["walk"]["stars"], self.baseline(distinct))
+            out["stars"] = np.where(out["is_walk"], out["walk"]["stars"], self._baseline(numbers))
             out["confidence"] = np.where(out["is_walk"], out["walk"]["confidence"], np.nan)
-        out["resembles"] = self._resembling(distinct, out["stars"])
+        out["resembles"] = self._resembling(numbers, out["stars"])
         return out[again]
 
-    def _blend(self, films: Ints, parts: bool) -> Explanations:
-        rows = self.snapshot.blend.film_rows(films)
-        rows[self.raters(films) == 0] = len(self.snapshot.blend.films)  # the owner alone is no crowd
-        return self.blender.explain(films, rows, parts)
+    def _baseline(self, numbers: Ints) -> Floats:
+        return np.clip(self.usual + self.snapshot.films["bias"][self.snapshot.film_rows(numbers)], *self.snapshot.scale)
 
-    def _resembling(self, films: Ints, stars: Floats) -> Ints:
+    def _tags(self, films: Ints, numbers: Ints) -> Ints:
+        tags, unshelved = tags_on(self._shelves, numbers), numbers >= sum(len(shelf.ids) for shelf in self._shelves)
+        tags[unshelved] = self._fetch_tags(films[unshelved])
+        return tags
+
+    def _blend(self, numbers: Ints, tags: Ints, parts: bool) -> Explanations:
+        rows = self.snapshot.film_rows(numbers)
+        rows[self.raters(numbers, background=True) == 0] = len(self.snapshot.films) - 1  # the owner alone is no crowd
+        return self.blender.explain(numbers, rows, tags, parts)
+
+    def _telling(self, numbers: Ints, tags: Ints, stars: Floats) -> tuple[Flags, NDArray[np.void]]:
+        """Whether tags count, and the one that does most to put each film on its side of the owner's usual."""
+        kin, side = self.blender.kin(numbers, tags), np.sign(stars - self.usual)[:, None]
+        average = ratio(kin.stars, kin.films)
+        stands_out = side * (average - ratio(self._own.data.sum(), self._own.nnz)) >= TELLING_STARS
+        pull = side * kin.tastes(tags, np.repeat(self.blender.bias, len(tags))) * stands_out
+        best, telling = (np.arange(len(tags)), pull.argmax(axis=1)), np.zeros(len(tags), KIN)
+        telling["tag"] = np.where(pull[best] >= TELLING_TASTE, tags[best], 0)
+        telling["films"], telling["average"] = kin.films[best], average[best]
+        return kin.films.any(axis=1) | (self.snapshot.blend.crowd.repute.of(tags) != 0), telling
+
+    def _resembling(self, numbers: Ints, stars: Floats) -> Ints:
         """The owner's most similar films, among those that they rated on the same side of their usual."""
-        table = columns_of(self.snapshot.similarity[self.snapshot.film_rows(films)], self.own_films).toarray()
+        table = columns_of(self.snapshot.similarity[self.snapshot.film_rows(numbers)], self.own_films).toarray()
         if self.method is Method.BLEND:
             table *= np.maximum(0, np.outer(np.sign(stars - self.usual), self._own.data - self.usual))
         table = np.pad(table, ((0, 0), (0, RESEMBLING)))
         best = np.argsort(-table, axis=1, kind="stable")[:, :RESEMBLING]
-        own = np.append(self.own_films, [-1] * RESEMBLING)[best]
+        own = np.append(self.ids[self.own_films], [-1] * RESEMBLING)[best]
         return np.where(np.take_along_axis(table, best, axis=1) > 0, own, -1)

@@ -27,6 +27,9 @@ class Candidates(NamedTuple):
     friends: Ints
     """With `further`, how many in the circle rated each."""
     further: Ints
+    raters: Ints
+    """Members or background raters."""
+    baseline: Floats
     appeal: Floats
     """From 0 to 1."""
 
@@ -57,11 +60,11 @@ def _order(forecaster: Forecaster, pool: Candidates, stars: Floats) -> Ints:
 def _merit(forecaster: Forecaster, pool: Candidates, stars: Floats) -> Floats:
     """Poor predictions come after all others, in order of stars, so being well known never lifts one."""
     low, high = forecaster.snapshot.scale
-    raters = np.maximum(forecaster.raters(pool.films), pool.friends + pool.further)
+    raters = np.maximum(pool.raters, pool.friends + pool.further)
     known, believed = evidence(pool.friends, pool.further, raters), stars
     if forecaster.method is not Method.BLEND:  # a walk does not weigh its evidence
         belief = known / (known + HALF_BELIEF)
-        believed = np.minimum(stars, belief * stars + (1 - belief) * forecaster.baseline(pool.films))
+        believed = np.minimum(stars, belief * stars + (1 - belief) * pool.baseline)
     believed = np.where(raters > 1, believed, np.minimum(believed, forecaster.usual))  # one rating lifts nothing
     merit = believed + (high - low) * (MOST_FROM_APPEAL * pool.appeal * (raters > 1) - DOUBT / np.sqrt(1 + known))
     is_poor = stars < np.clip(forecaster.usual, low + POOR_UNDER[0] * (high - low), low + POOR_UNDER[1] * (high - low))
@@ -71,14 +74,16 @@ def _merit(forecaster: Forecaster, pool: Candidates, stars: Floats) -> Floats:
 def _candidates(forecaster: Forecaster, seen: Ints) -> tuple[Candidates, Floats]:
     """The films that could be picked, and a rough prediction for each."""
     ratings, is_friend = forecaster.walker.ratings, forecaster.walker.is_friend
-    size = ratings.shape[1]
+    size = len(forecaster.ids)
     by_friend = is_friend[row_numbers(ratings)]
     friends, further = (np.bincount(ratings.indices[whose], minlength=size) for whose in (by_friend, ~by_friend))
-    is_candidate = forecaster.raters(np.arange(size)) + friends + further > 0
-    is_candidate[forecaster.own_films] = is_candidate[seen[seen < size]] = False
+    raters = forecaster.raters(np.arange(size), background=forecaster.method is not Method.NETWORK_ALONE)
+    is_candidate = (raters + friends + further > 0) & ~np.isin(forecaster.ids, seen)
+    is_candidate[forecaster.own_films] = False
     films = np.flatnonzero(is_candidate)
 
-    guess, appeal = forecaster.baseline(films), np.zeros(len(films))
+    guess = baseline = forecaster.baseline(forecaster.ids[films])
+    appeal = np.zeros(len(films))
     if forecaster.method is Method.BLEND:
         guess = guess + forecaster.blender.leanings(films)
         appealing, odds = forecaster.blender.appeal()
@@ -86,4 +91,5 @@ def _candidates(forecaster: Forecaster, seen: Ints) -> tuple[Candidates, Floats]
         appeal[at[at >= 0]] = sigmoid(odds - odds.sum() / max(1, len(odds)))[at >= 0]
     weights = np.where(by_friend, 1, FURTHER_WORTH / np.sqrt(np.maximum(further[ratings.indices], 1)))
     total, weight = (np.bincount(ratings.indices, values, size)[films] for values in (weights * ratings.data, weights))
-    return Candidates(films, friends[films], further[films], appeal), (total + guess) / (weight + 1)
+    pool = Candidates(forecaster.ids[films], friends[films], further[films], raters[films], baseline, appeal)
+    return pool, (total + guess) / (weight + 1)

@@ -4,9 +4,11 @@ from typing import Self
 
 import numpy as np
 
+from recommender.arrays import lookup
 from recommender.serving.circle import CIRCLE_SIZE, Circle
 from recommender.serving.entourage import Entourage
-from recommender.serving.entries import Recent
+from recommender.serving.entries import Recent, renumbered
+from recommender.serving.shelf import Shelf, numbers_on
 from recommender.serving.view import View
 
 
@@ -29,8 +31,15 @@ class Standpoint:
     circle: Circle
     entourage: Entourage
     ratings: Recent
+    shelf: Shelf
+    """The films in those ratings that the snapshot lacks."""
 
     @classmethod
     def of(cls, view: View, method: Method = Method.BLEND, circle_size: int = CIRCLE_SIZE) -> Self:
         circle, entourage = Circle.gather(view, circle_size), Entourage.gather(view)
-        return cls(method, circle, entourage, view.recent_ratings(np.union1d(circle.members, entourage.people)))
+        recent = view.recent_ratings(np.union1d(circle.members, entourage.people))
+        films = recent.entries["target"]
+        later = np.unique(films[lookup(films, view.snapshot.shelf.ids) < 0])
+        shelf = Shelf(later, view.fetch_tags(later))
+        ratings = renumbered(recent.entries, numbers_on([view.snapshot.shelf, shelf], films))
+        return cls(method, circle, entourage, Recent(recent.members, ratings), shelf)

@@ -2,7 +2,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from recommender.arrays import Ints, Sparse, only, positions
+from recommender.blend.tags import no_tags
 from recommender.serving.entries import Entries, Recent
+from recommender.serving.shelf import FetchTags
 from recommender.serving.snapshot import Snapshot
 
 
@@ -23,6 +25,7 @@ class View:
     """Those whose ratings and links the owner may not use."""
     fetch_ratings: Callable[[Ints], Entries]
     """The present ratings of a few members."""
+    fetch_tags: FetchTags = no_tags
 
     def links_of(self, members: Ints, left_out: Ints) -> Sparse:
         """`members` × member ids."""

@@ -30,7 +30,7 @@ class Walker:
         self.is_friend[row_of(self._trust, 0)[0]] = True
 
     def walk(self, films: Ints) -> NDArray[np.void]:
-        """A record of the type `WALK` for each of the distinct `films`."""
+        """A record of the type `WALK` for each of the distinct `films`, which go by number."""
         walks = np.zeros(len(films), WALK)
         for block in blocks(len(films), BLOCK_FILMS):
             self._walk(films[block], walks[block])
