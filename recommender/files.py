@@ -11,13 +11,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-import charset_normalizer
 import numpy as np
 
 from recommender.arrays import Ints
 from recommender.columns import PAIRS, RATINGS, TRUST, Layout
 from recommender.data import Rows
 from recommender.errors import InputError
+from recommender.text import decode
 
 MAX_BYTES = 2**30
 SEPARATORS = ("::", "\t", ";", ",", "|", " ")
@@ -67,11 +67,10 @@ def _text(path: str | Path) -> str:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_BYTES >> 20} MiB, unpacked.")
-    readings = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)  # nearly anything is cp1252
-    if text is None or "\0" in str(text):
+    text = decode(data)
+    if text is None or "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as CSV.")
-    return str(text)
+    return text
 
 
 def _lines(text: str, separator: str) -> Iterator[Line]:

@@ -1,0 +1,122 @@
+"""Turns cells into values that are safe to store, or raises `RowError`."""
+
+import html
+import re
+
+from markdownify import markdownify
+
+from filmtrust.films.facts import FIRST_YEAR, LONGEST_RUNTIME, LONGEST_TITLE, last_year
+from filmtrust.imports.history import Scale
+from filmtrust.imports.readers.errors import RowError
+from filmtrust.imports.readers.limits import LONGEST_NAME, LONGEST_TEXT
+from filmtrust.imports.scales import read_score
+
+BLANKS = frozenset(("", "-", "--", "–", "—", "?", "??", "????", "n/a", "na", "#n/a", "null", "none", "nan", "\\n"))
+YES = frozenset(("yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "si", "sí", "rewatch", "wahr", "vrai"))
+
+_UNSAFE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\u200b]")
+_ENTITY = re.compile(r"&#?\w{1,10};")
+_TAG = re.compile(r"</?(?:a|b|i|u|s|p|em|strong|br|blockquote|span|div|ul|ol|li|h[1-6]|img|cite)(?:\s[^<>]*)?/?>", re.I)
+_YEAR = re.compile(r"(\d)[,. \xa0\u202f']?(\d{3})(?:[.,]0+|[-/]\d\d[-/]\d\d.*)?|(?:.{1,15}[-/. ])(\d{4})")
+_WHOLE = re.compile(r"(\d{1,3}(?:[,. ]\d{3}){1,3}|\d{1,10})(?:[.,]0)?(?: ?min\w*)?")
+
+
+def clean(text: str) -> str:
+    """Without control characters or lone surrogates."""
+    return _UNSAFE.sub("", text)
+
+
+def is_blank(text: str) -> bool:
+    return text.lower() in BLANKS
+
+
+def shown(text: str) -> str:
+    """A value for a message."""
+    return repr(text if len(text) <= 60 else f"{text[:60]}…")
+
+
+def one_line(text: str) -> str:
+    return " ".join(_decode_entities(text).split())
+
+
+def title(text: str) -> str:
+    text = one_line(text)
+    if not text:
+        raise RowError("The title is missing.")
+    if len(text) > LONGEST_TITLE:
+        raise RowError(f"The title {shown(text)} is longer than {LONGEST_TITLE} characters.")
+    return text
+
+
+def year(text: str) -> int | None:
+    """From a year, or a date of release."""
+    if is_blank(text):
+        return None
+    found = _YEAR.fullmatch(text.strip("()'"))
+    number = int("".join(found.groups(""))) if found else 0
+    if not FIRST_YEAR <= number <= last_year():
+        raise RowError(f"The year {shown(text)} is not one from {FIRST_YEAR} to {last_year()}.")
+    return number
+
+
+def score(text: str, scale: Scale) -> float | None:
+    if is_blank(text):
+        return None
+    found = read_score(text) if len(text) < 50 else None
+    if found is None:
+        raise RowError(f"The rating {shown(text)} is not a number.")
+    value = found.on(scale)
+    if not scale.low <= value <= scale.high:
+        raise RowError(f"The rating {shown(text)} is outside the scale of {scale.low:g} to {scale.high:g}.")
+    return value
+
+
+def required_score(text: str, scale: Scale) -> float:
+    value = score(text, scale)
+    if value is None:
+        raise RowError("The rating is missing.")
+    return value
+
+
+def whole(text: str, most: int = 2**31 - 1) -> int | None:
+    """A positive number that a row can do without, so that a wrong one is merely dropped."""
+    found = _WHOLE.fullmatch(text)
+    number = 0 if not found else int(text) if text.isdecimal() else int(re.sub(r"\D", "", found[1]))
+    return number if 0 < number <= most else None
+
+
+def runtime(text: str) -> int | None:
+    return whole(text, LONGEST_RUNTIME)
+
+
+def names(text: str) -> tuple[str, ...]:
+    """Directors, genres or tags, between commas."""
+    if is_blank(text):
+        return ()
+    parts = (part.strip() for part in one_line(text).replace(";", ",").split(","))
+    return tuple(dict.fromkeys(part for part in parts if 0 < len(part) <= LONGEST_NAME))
+
+
+def markdown(text: str, what: str = "review") -> str:
+    """From plain text or HTML, with its line breaks."""
+    if not text:
+        return ""
+    if len(text) <= 5 * LONGEST_TEXT:  # tags may make up the difference
+        text = _from_html(text, what) if _TAG.search(text) else _decode_entities(text)
+    if len(text) > LONGEST_TEXT:
+        raise RowError(f"The {what} {shown(text)} is longer than {LONGEST_TEXT:,} characters.")
+    return text.strip()
+
+
+def _from_html(text: str, what: str) -> str:
+    broken = re.sub(r"(?:<br ?/?>)?\r?\n", "<br/>", text)
+    try:
+        converted = markdownify(broken, escape_asterisks=False, escape_underscores=False, heading_style="atx")
+    except (RecursionError, ValueError, AssertionError):
+        raise RowError(f"The HTML in the {what} {shown(text)} cannot be read.") from None
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in clean(converted).split("\n")))
+
+
+def _decode_entities(text: str) -> str:
+    """Only those with a semicolon, which spares `Cut&copy`."""
+    return clean(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text)) if "&" in text else text
