@@ -88,7 +88,7 @@ def _spelled(text: str) -> datetime:
             return datetime.strptime(text, form)
     if len(text) > 60 or not re.match(r"\d{4}\D|.*[a-zA-Z]{3}", text):
         raise ValueError
-    moment = parser.parse(text, datetime(4, 1, 1), tzinfos=lambda _, offset: offset)
-    if moment.day == 1 and parser.parse(text, datetime(4, 1, 2), ignoretz=True).day != 1:
+    moment = parser.parse(text, default=datetime(4, 1, 1), tzinfos=lambda _, offset: offset)
+    if moment.day == 1 and parser.parse(text, default=datetime(4, 1, 2), ignoretz=True).day != 1:
         raise ValueError
     return moment
