@@ -1,21 +1,27 @@
 """What the views share."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, TypeVar
 
 from django.contrib import messages
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from django_htmx.middleware import HtmxDetails
 
 from filmtrust.accounts.models import Member
+from filmtrust.accounts.selectors import named
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.paging import LAST_PAGE
+from filmtrust.films.models import Film
 from filmtrust.films.search import LONGEST_QUERY
+from filmtrust.films.selectors import listed_films
+from filmtrust.trust.visibility import may_see
 
 View = TypeVar("View", bound=Callable[..., HttpResponse])
 
@@ -49,6 +55,31 @@ def action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
             return go_back(request)
 
     return guarded
+
+
+@contextmanager
+def refusal_shown_on(form: BaseForm) -> Iterator[None]:
+    """If a service refuses, the form says why, and keeps what was typed."""
+    try:
+        yield
+    except RefusedError as error:
+        form.add_error(None, str(error))
+
+
+def film_or_404(film_id: int) -> Film:
+    return get_object_or_404(listed_films(), pk=film_id)
+
+
+def member_or_404(request: Request, username: str) -> Member:
+    return get_object_or_404(named(username).filter(may_see(request.user)))
+
+
+def next_page(request: HttpRequest, default: str) -> str:
+    """Where a form was opened from, if its address names a page of this site."""
+    path = request.GET.get("next", "")
+    return (
+        path if path.startswith("/") and path.isprintable() and url_has_allowed_host_and_scheme(path, None) else default
+    )
 
 
 def go_back(request: HttpRequest, anchor: str = "") -> HttpResponse:

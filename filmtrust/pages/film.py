@@ -1,31 +1,33 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.paging import Page, page_of
 from filmtrust.films.models import Film
-from filmtrust.films.selectors import listed_films
 from filmtrust.pages.base import (
     MemberRequest,
     Request,
+    film_or_404,
     open_to_visitors,
     page_number,
     render_page,
     version_of,
 )
-from filmtrust.pages.forms import ReviewForm
+from filmtrust.pages.journal.shortcuts import standing
 from filmtrust.ratings import selectors as ratings
+from filmtrust.ratings.diary.selectors import diary_entries
 from filmtrust.recommendations import selectors as recommendations
 from filmtrust.recommendations.reviews import reviews_by_trust
 
 FRIENDS_SHOWN = 12
+VIEWINGS_SHOWN = 5
 
 
 @open_to_visitors
 def film(request: Request, film_id: int) -> HttpResponse:
-    film = get_object_or_404(listed_films(), pk=film_id)
+    film = film_or_404(film_id)
     viewer = request.user
     context: dict[str, Any] = {"film": film, "histogram": ratings.film_histogram(film)}
     if isinstance(viewer, Member):
@@ -34,18 +36,17 @@ def film(request: Request, film_id: int) -> HttpResponse:
     if not request.htmx:
         context |= {"genres": film.genres.all(), "page": reviews_by_trust(viewer, film, page_number(request), 10)}
     if not request.htmx and isinstance(viewer, Member):
-        review = ratings.own_review(viewer, film)
-        context |= {
+        context |= standing(viewer, film) | {
             "rating": ratings.own_rating(viewer, film),
             "friends": _friends_ratings(viewer, film, 1, FRIENDS_SHOWN),
-            "review": review,
-            "review_form": ReviewForm(instance=review),
+            "review": ratings.own_review(viewer, film),
+            "viewings": page_of(diary_entries(viewer, viewer).filter(film=film), 1, VIEWINGS_SHOWN),
         }
     return render_page(request, "films/film.html", "verdict", context)
 
 
 def friends_ratings(request: MemberRequest, film_id: int) -> HttpResponse:
-    film = get_object_or_404(listed_films(), pk=film_id)
+    film = film_or_404(film_id)
     page = _friends_ratings(request.user, film, page_number(request), 60)
     return render(request, "films/friends_ratings.html", {"film": film, "page": page})
 

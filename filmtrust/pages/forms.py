@@ -5,7 +5,6 @@ from django.forms.renderers import TemplatesSetting
 
 from filmtrust.accounts.models import Invitation, Member
 from filmtrust.films.models import Film
-from filmtrust.ratings.models import Review
 
 
 class Renderer(TemplatesSetting):
@@ -28,21 +27,12 @@ class FilmForm(forms.ModelForm):  # type: ignore[type-arg]
         widgets = {"genres": forms.CheckboxSelectMultiple(attrs={"class": "chips"})}
 
 
-class ReviewForm(forms.ModelForm):  # type: ignore[type-arg]
-    class Meta:
-        model = Review
-        fields = ["text", "has_spoilers", "private"]
-        field_classes = {"text": Text}
-        labels = {"text": "Your review", "has_spoilers": "It has spoilers", "private": "Only I can see it"}
-        widgets = {"text": forms.Textarea(attrs={"rows": 5})}
-
-
 class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Member
         fields = ["display_name", "bio", "visibility"]
         field_classes = {"display_name": Text, "bio": Text}
-        labels = {"visibility": "Who can see my profile, ratings and reviews"}
+        labels = {"visibility": "Who can see my profile, ratings, diary, reviews and lists"}
         widgets = {"bio": forms.Textarea(attrs={"rows": 3}), "visibility": forms.RadioSelect}
 
 

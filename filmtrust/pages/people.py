@@ -1,28 +1,28 @@
-from typing import Any
-
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from filmtrust.accounts.models import Member
 from filmtrust.accounts.selectors import named
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.paging import page_of
+from filmtrust.films.selectors import films_in_order
 from filmtrust.pages.base import (
     MemberRequest,
     Request,
     action,
     go_back,
+    member_or_404,
     open_to_visitors,
     page_number,
     render_page,
     search_query,
 )
 from filmtrust.pages.cards import cards_for
-from filmtrust.ratings.selectors import histogram, ratings_by
+from filmtrust.pages.journal.tabs import chosen, render_tab
+from filmtrust.ratings.lists import services as lists
+from filmtrust.ratings.seen import ORDERS, films_seen
 from filmtrust.trust import selectors, services
 from filmtrust.trust.levels import DISTRUST, LEVELS
-from filmtrust.trust.visibility import may_see
 
 PAGE_SIZE = 24
 TABS = {
@@ -59,25 +59,26 @@ def people(request: MemberRequest) -> HttpResponse:
 
 @open_to_visitors
 def profile(request: Request, username: str) -> HttpResponse:
-    viewer = request.user
-    member = get_object_or_404(named(username).filter(may_see(viewer)))
-    ratings = ratings_by(viewer, member)
-    page = page_of(ratings.select_related("film").order_by("-rated_at", "-pk"), page_number(request), PAGE_SIZE)
-    context: dict[str, Any] = {
-        "member": member,
+    """The first tab: every film that the member has rated or seen."""
+    viewer, member = request.user, member_or_404(request, username)
+    order, reverse = chosen(request, ORDERS), "reverse" in request.GET
+    page, total = films_seen(viewer, member, page_number(request), PAGE_SIZE, order=order, reverse=reverse)
+    seen = {one.film_id: one for one in page.items}
+    context = {
         "page": page,
-        "rated": list(zip(page.items, cards_for(viewer, [rating.film for rating in page.items]), strict=True)),
-        "histogram": histogram(ratings),
+        "total": total,
+        "order": order,
+        "orders": ORDERS,
+        "reverse": reverse,
+        "films": [(seen[card.film.pk], card) for card in cards_for(viewer, films_in_order(seen))],
         "friends": page_of(selectors.followed_by(viewer, member), 1, 12),
     }
-    if isinstance(viewer, Member) and viewer != member:
-        [context["person"]] = selectors.acquaintances(viewer, [member])
-    return render(request, "accounts/profile.html", context)
+    return render_tab(request, member, "accounts/profile.html", context)
 
 
 @open_to_visitors
 def following(request: Request, username: str) -> HttpResponse:
-    member = get_object_or_404(named(username).filter(may_see(request.user)))
+    member = member_or_404(request, username)
     page = page_of(selectors.followed_by(request.user, member), page_number(request), 60)
     return render(request, "accounts/following.html", {"member": member, "page": page})
 
@@ -98,7 +99,7 @@ def trust(request: MemberRequest, username: str) -> HttpResponse:
 
 @action
 def block(request: MemberRequest, username: str) -> HttpResponse:
-    services.block(request.user, get_object_or_404(selectors.addressable(request.user, username)))
+    lists.block(request.user, get_object_or_404(selectors.addressable(request.user, username)))
     messages.success(request, f"You and {username} can no longer see each other.")
     return redirect("friends")
 

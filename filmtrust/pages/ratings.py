@@ -1,19 +1,19 @@
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import render
 from django_htmx.http import trigger_client_event
 
 from filmtrust.core.errors import RefusedError
-from filmtrust.films.selectors import listed_films
-from filmtrust.pages.base import MemberRequest, action, go_back
-from filmtrust.pages.forms import ReviewForm
+from filmtrust.pages.base import MemberRequest, action, film_or_404, go_back
+from filmtrust.pages.journal.reviews import review_form_page
 from filmtrust.ratings import services
+from filmtrust.ratings.lists.selectors import on_watchlist
 from filmtrust.ratings.selectors import own_rating, own_review
 
 
 @action
 def rate(request: MemberRequest, film_id: int) -> HttpResponse:
     """Takes the stars of a card, or the fuller form of a film's page, which also has the privacy box."""
-    film = get_object_or_404(listed_films(), pk=film_id)
+    film = film_or_404(film_id)
     is_full = "full" in request.POST
     private = "private" in request.POST if is_full else None
     rating = None
@@ -27,20 +27,14 @@ def rate(request: MemberRequest, film_id: int) -> HttpResponse:
         return go_back(request, f"#rate-{film.pk}")
     context = {"film": film, "stars": rating and rating.stars, "private": private}
     response = render(request, "components/rate_full.html" if is_full else "components/rate.html", context)
-    return trigger_client_event(response, "rated", after="settle")
+    detail = {"film": film.pk, "isWanted": bool(on_watchlist(request.user, [film.pk]))}
+    return trigger_client_event(response, "rated", detail, after="settle")
 
 
 def review(request: MemberRequest, film_id: int) -> HttpResponse:
-    film = get_object_or_404(listed_films(), pk=film_id)
-    written = own_review(request.user, film)
-    form = ReviewForm(request.POST or None, instance=written)
-    if "delete" in request.POST:
-        services.delete_review(request.user, film)
-    elif form.is_valid():
-        services.write_review(request.user, film, **form.cleaned_data)
-    else:
-        return render(request, "films/review.html", {"film": film, "review": written, "review_form": form})
-    return redirect(f"{film.get_absolute_url()}#reviews")
+    """Writes the review that belongs to no viewing."""
+    film = film_or_404(film_id)
+    return review_form_page(request, film, own_review(request.user, film))
 
 
 def _stars(text: object) -> float:

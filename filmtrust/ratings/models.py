@@ -2,15 +2,27 @@ from typing import Self, TypeVar
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.core.models import Sourced
 from filmtrust.films.models import Film
-from filmtrust.trust.visibility import may_see
+from filmtrust.trust.visibility import follower_ids, may_see
 
 STARS = [half / 2 for half in range(1, 11)]
 LONGEST_REVIEW = 20_000
+LONGEST_NOTE = 20_000
+"""On a viewing or a list's item, and of a list's description."""
+LONGEST_LIST_NAME = 200
+LONGEST_TAG = 100
+MOST_TAGS = 100
+"""On one viewing."""
+MOST_VIEWINGS = 5_000
+"""Of one film, by one member."""
+MOST_LISTS = 5_000
+MOST_ITEMS = 50_000
+MOST_EDITORS = 100
 
 E = TypeVar("E", bound="Entry")
 
@@ -65,6 +77,7 @@ class Viewing(Entry):
     stars = models.FloatField(null=True, blank=True, help_text="The opinion of that day.")
     note = models.TextField(blank=True)
     tags = models.JSONField(default=list, blank=True)
+    logged_at = models.DateTimeField(null=True, editable=False, help_text="When it was typed. Empty if imported.")
 
     objects = EntryQuerySet["Viewing"].as_manager()
 
@@ -72,7 +85,13 @@ class Viewing(Entry):
         return f"Viewing {self.pk}"
 
 
+BARE = Q(watched_on=None, is_rewatch=False, stars=None, note="", tags=[])
+"""A viewing that says only "seen". The diary leaves it out."""
+
+
 class Review(Entry):
+    """A member has at most one for each viewing, and one more of the film that belongs to no viewing."""
+
     film = models.ForeignKey(Film, models.PROTECT, related_name="reviews")
     viewing = models.OneToOneField(Viewing, models.CASCADE, null=True, blank=True, editable=False)
     text = models.TextField(max_length=LONGEST_REVIEW)
@@ -89,15 +108,29 @@ class Review(Entry):
     def __str__(self) -> str:
         return f"Review {self.pk}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("read_review", args=[self.pk])
+
+
+class ListQuerySet(EntryQuerySet["FilmList"]):
+    def named(self) -> Self:
+        """All but watchlists."""
+        return self.filter(is_watchlist=False)
+
+    def editable_by(self, member: Member) -> Self:
+        """The member's own lists, and those they were asked to edit, while they see them and the owner follows them."""
+        asked = Q(pk__in=ListEditor.objects.filter(member=member).values("film_list"), member__in=follower_ids(member))
+        return self.visible_to(member).filter(Q(member=member) | asked)
+
 
 class FilmList(Entry):
-    name = models.CharField(max_length=200)
+    name = models.CharField(max_length=LONGEST_LIST_NAME)
     description = models.TextField(blank=True)
     is_ranked = models.BooleanField(default=False)
     is_watchlist = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
-    objects = EntryQuerySet["FilmList"].as_manager()
+    objects = ListQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member"], condition=Q(is_watchlist=True), name="one_watchlist")]
@@ -105,16 +138,37 @@ class FilmList(Entry):
     def __str__(self) -> str:
         return f"List {self.pk}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("list", args=[self.pk])
+
+
+class ListEditor(models.Model):
+    """A friend whom a list's owner lets add films and reorder them."""
+
+    film_list = models.ForeignKey(FilmList, models.CASCADE, related_name="editors", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["film_list", "member"], name="once_an_editor")]
+
+    def __str__(self) -> str:
+        return f"List editor {self.pk}"
+
 
 class ListItem(Sourced):
     film_list = models.ForeignKey(FilmList, models.CASCADE, related_name="items", db_index=False)
     film = models.ForeignKey(Film, models.PROTECT, related_name="+")
-    position = models.PositiveIntegerField()
+    position = models.PositiveIntegerField(help_text="It gives the order, and may have gaps or ties.")
     note = models.TextField(blank=True)
     added_at = models.DateTimeField(default=timezone.now)
+    added_by = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+", help_text="Empty for the owner.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["film_list", "film"], name="once_per_list")]
 
     def __str__(self) -> str:
         return f"List item {self.pk}"
+
+    def is_in_care_of(self, member: Viewer) -> bool:
+        """An editor may remove an item, or write its note, only if they added it."""
+        return member.pk is not None and member.pk in (self.film_list.member_id, self.added_by_id)

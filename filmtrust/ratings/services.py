@@ -5,19 +5,22 @@ from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
 from filmtrust.films.models import Film
 from filmtrust.jobs.services import announce_change
-from filmtrust.ratings.models import STARS, Rating, Review
+from filmtrust.ratings.checks import check_length, check_owner, check_stars
+from filmtrust.ratings.lists.services import drop_from_watchlist
+from filmtrust.ratings.models import LONGEST_REVIEW, Rating, Review, Viewing
 
 
 @transaction.atomic
 def rate(member: Member, film: Film, stars: float, *, private: bool | None = None) -> Rating:
     """Rates a film, or rates it again. With `private` left out, a private rating stays private."""
-    if stars not in STARS:
-        raise RefusedError("A rating is from 0.5 to 5 stars, in halves.")
+    check_stars(stars)
     rating, is_new = Rating.objects.select_for_update().get_or_create(
         member=member, film=film, defaults={"stars": stars, "private": bool(private)}
     )
     was_shared = not is_new and not rating.private
-    if not is_new:
+    if is_new:
+        drop_from_watchlist(member, film)
+    else:
         private = rating.private if private is None else private
         if (rating.stars, rating.private) == (stars, private):
             return rating
@@ -36,10 +39,27 @@ def unrate(member: Member, film: Film) -> None:
         announce_change(member.pk, shared=not rating.private)
 
 
-def write_review(member: Member, film: Film, *, text: str, has_spoilers: bool = False, private: bool = False) -> Review:
+@transaction.atomic
+def write_review(
+    member: Member,
+    film: Film,
+    *,
+    text: str,
+    has_spoilers: bool = False,
+    private: bool = False,
+    viewing: Viewing | None = None,
+) -> Review:
+    """Writes or rewrites the review of a viewing, or else the one that belongs to no viewing. It keeps its date."""
+    if not text.strip():
+        raise RefusedError("A review needs some words.")
+    check_length(text, LONGEST_REVIEW, "A review")
+    if viewing:
+        check_owner(member, viewing)
+        Viewing.objects.filter(pk=viewing.pk).update(source=None)
     values = {"text": text, "has_spoilers": has_spoilers, "private": private, "source": None}
-    return Review.objects.update_or_create(member=member, film=film, viewing=None, defaults=values)[0]
+    return Review.objects.update_or_create(member=member, film=film, viewing=viewing, defaults=values)[0]
 
 
-def delete_review(member: Member, film: Film) -> None:
-    Review.objects.filter(member=member, film=film, viewing=None).delete()
+def delete_review(member: Member, review: Review) -> None:
+    check_owner(member, review)
+    review.delete()

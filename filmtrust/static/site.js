@@ -39,6 +39,7 @@ on("htmx:beforeSwap", () => {
   place = toolbars().findIndex((toolbar) => form?.contains(toolbar));
 });
 on("htmx:afterSettle", () => {
+  if (document.activeElement.matches(".arranging :focus")) document.activeElement.scrollIntoView({ block: "nearest" });
   if (document.activeElement === document.body) toolbars()[place]?.querySelector("[tabindex='0']")?.focus();
 });
 
@@ -62,6 +63,18 @@ on("click", (event) => {
     field.select();
     navigator.clipboard?.writeText(field.value).then(() => (event.target.textContent = "Copied"));
   }
+});
+
+// The server's day may not be the member's.
+for (const field of document.querySelectorAll("[data-today]")) {
+  const now = new Date();
+  field.defaultValue = new Date(now - now.getTimezoneOffset() * 60000).toISOString().slice(0, 10);
+}
+
+// Rating a film takes it off the watchlist.
+on("rated", ({ detail }) => {
+  const button = document.getElementById(`want-${detail.film}`);
+  if (button && !detail.isWanted) Object.assign(button, { value: "on", ariaPressed: "false" });
 });
 
 // Parts that update themselves rest while the tab is hidden, and fail quietly: they will ask again.

@@ -1,0 +1,120 @@
+"""Lists as wholes: reading, describing and sharing them."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from filmtrust.accounts.models import Member
+from filmtrust.core.links import full_url
+from filmtrust.core.paging import page_of
+from filmtrust.pages.base import (
+    MemberRequest,
+    Request,
+    action,
+    go_back,
+    member_or_404,
+    open_to_visitors,
+    page_number,
+    refusal_shown_on,
+)
+from filmtrust.pages.cards import cards_for
+from filmtrust.pages.journal.forms import ListForm, form_for
+from filmtrust.pages.journal.tabs import render_tab
+from filmtrust.ratings.lists import selectors, services
+from filmtrust.ratings.models import FilmList
+from filmtrust.trust.selectors import acquaintances, addressable, friends
+
+LISTS_ON_A_PAGE = 12
+ITEMS_ON_A_PAGE = 60
+FRIENDS_ON_A_PAGE = 30
+
+
+@open_to_visitors
+def lists(request: Request, username: str) -> HttpResponse:
+    member = member_or_404(request, username)
+    found = selectors.lists_of(request.user, member)
+    page = page_of(found, page_number(request), LISTS_ON_A_PAGE)
+    return render_tab(request, member, "journal/lists.html", {"page": page, "total": found.count()})
+
+
+@open_to_visitors
+def read(request: Request, list_id: int) -> HttpResponse:
+    viewer = request.user
+    film_list = get_object_or_404(selectors.visible_lists(viewer), pk=list_id)
+    context = page_of_items(request, film_list)
+    items = context["page"].items
+    context |= {
+        "rows": list(zip(items, cards_for(viewer, [item.film for item in items]), strict=True)),
+        "has_notes": film_list.items.exclude(note="").exists(),
+        "editors": [] if film_list.private else list(selectors.visible_editors(viewer, film_list)),
+    }
+    if isinstance(viewer, Member):
+        context["seen_count"] = selectors.count_seen(viewer, film_list)
+        context["can_edit"] = selectors.editable_lists(viewer).filter(pk=list_id).exists()
+    return render(request, "journal/list.html", context)
+
+
+def page_of_items(request: Request, film_list: FilmList) -> dict[str, Any]:
+    page = page_of(selectors.items_of(film_list), page_number(request), ITEMS_ON_A_PAGE)
+    before = (page.number - 1) * ITEMS_ON_A_PAGE
+    return {"list": film_list, "page": page, "before": before, "total": film_list.items.count()}
+
+
+def create(request: MemberRequest) -> HttpResponse:
+    form = ListForm(request.POST or None)
+    if form.is_valid():
+        with refusal_shown_on(form):
+            return redirect("arrange_list", services.create_list(request.user, **form.cleaned_data).pk)
+    return render(request, "journal/list_form.html", {"form": form})
+
+
+def edit(request: MemberRequest, list_id: int) -> HttpResponse:
+    film_list = _own_list(request, list_id)
+    form = form_for(ListForm, request.POST, film_list)
+    if form.is_valid():
+        services.edit_list(request.user, film_list, **form.cleaned_data)
+        return redirect(film_list)
+    return render(request, "journal/list_form.html", {"form": form, "list": film_list})
+
+
+@action
+def delete(request: MemberRequest, list_id: int) -> HttpResponse:
+    film_list = _own_list(request, list_id)
+    services.delete_list(request.user, film_list)
+    messages.success(request, f"“{film_list.name}” is deleted.")
+    return redirect("lists", request.user.username)
+
+
+def share(request: MemberRequest, list_id: int) -> HttpResponse:
+    film_list = _own_list(request, list_id)
+    page = page_of(friends(request.user), page_number(request), FRIENDS_ON_A_PAGE)
+    context = {
+        "list": film_list,
+        "link": full_url(request, film_list.get_absolute_url()),
+        "page": page,
+        "people": acquaintances(request.user, page.items),
+        "editors": set(selectors.editors_of(film_list)),
+    }
+    return render(request, "journal/share.html", context)
+
+
+@action
+def set_editor(request: MemberRequest, list_id: int) -> HttpResponse:
+    film_list = _own_list(request, list_id)
+    friend = get_object_or_404(addressable(request.user, request.POST.get("friend", "")))
+    change = services.remove_editor if request.POST.get("turn") == "off" else services.add_editor
+    change(request.user, film_list, friend)
+    return go_back(request, f"#editor-{friend.pk}")
+
+
+@action
+def step_down(request: MemberRequest, list_id: int) -> HttpResponse:
+    film_list = get_object_or_404(selectors.editable_lists(request.user), pk=list_id)
+    services.remove_editor(request.user, film_list, request.user)
+    return redirect(film_list)
+
+
+def _own_list(request: MemberRequest, list_id: int) -> FilmList:
+    return get_object_or_404(selectors.visible_lists(request.user), member=request.user, pk=list_id)

@@ -1,0 +1,70 @@
+"""Members' Markdown as HTML that runs nothing and loads nothing."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+
+MARK = "||"
+_HIDE = '<label class="spoiler"><input type="checkbox" aria-label="Show the spoiler"><span>'
+_SHOW = "</span></label>"
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:  # noqa: N802
+        return re.match(r"https?://|mailto:|/", url, re.IGNORECASE) is not None
+
+
+def _tame(state: StateCore) -> None:
+    for block in state.tokens:
+        if block.type.startswith("heading_"):
+            block.tag = f"h{min(int(block.tag[1]) + 2, 6)}"
+        for token in block.children or []:
+            if token.type == "link_open":
+                token.attrSet("rel", "nofollow noopener ugc")
+
+
+def _hide_spoilers(state: StateCore) -> None:
+    """Hides all between two marks, across emphasis and paragraphs. A last mark with no partner is plain text."""
+    blocks = [block for block in state.tokens if block.children]
+    marks = sum(token.content.count(MARK) for block in blocks for token in block.children or [] if token.type == "text")
+    left = marks - marks % 2
+    for block in blocks:
+        tokens = [_html(_HIDE)] * (left % 2)
+        opened: list[Token] = []
+        for token in _split(block.children or []):
+            if token.type == "text" and token.content == MARK and left:
+                left -= 1
+                closed = [Token(one.type.replace("_open", "_close"), one.tag, -1) for one in reversed(opened)]
+                tokens += [*closed, _html(_HIDE if left % 2 else _SHOW), *opened]
+                continue
+            tokens.append(token)
+            if token.nesting:
+                opened = [*opened, token] if token.nesting > 0 else opened[:-1]
+        block.children = tokens + [_html(_SHOW)] * (left % 2)
+
+
+def _split(tokens: list[Token]) -> Iterator[Token]:
+    """Gives each mark a token of its own."""
+    for token in tokens:
+        if token.type == "text":
+            yield from (token.copy(content=part) for part in re.split(f"({re.escape(MARK)})", token.content) if part)
+        else:
+            yield token
+
+
+def _html(content: str) -> Token:
+    return Token("html_inline", "", 0, content=content)
+
+
+# In prose, an indented paragraph is no code block, and a line of dashes makes no heading of what is above it.
+_parser = _Parser("commonmark", {"html": False, "breaks": True, "xhtmlOut": False})
+_parser.enable("strikethrough").disable(["image", "code", "fence", "lheading", "reference"])
+_parser.core.ruler.before("text_join", "tame", _tame)
+_parser.core.ruler.before("text_join", "spoilers", _hide_spoilers)
+
+
+def to_html(text: str) -> str:
+    return str(_parser.render(text))

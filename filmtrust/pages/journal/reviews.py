@@ -1,0 +1,47 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from filmtrust.core.paging import page_of
+from filmtrust.films.models import Film
+from filmtrust.pages.base import MemberRequest, Request, member_or_404, open_to_visitors, page_number
+from filmtrust.pages.journal.forms import ReviewForm, form_for
+from filmtrust.pages.journal.tabs import render_tab
+from filmtrust.ratings import services
+from filmtrust.ratings.models import Review
+from filmtrust.ratings.selectors import visible_reviews, with_stars
+
+PAGE_SIZE = 12
+
+
+@open_to_visitors
+def reviews(request: Request, username: str) -> HttpResponse:
+    member = member_or_404(request, username)
+    written = visible_reviews(request.user).filter(member=member)
+    page = page_of(written, page_number(request), PAGE_SIZE)
+    context = {"page": page, "total": written.count(), "items": with_stars(request.user, page.items)}
+    return render_tab(request, member, "journal/reviews.html", context)
+
+
+@open_to_visitors
+def read(request: Request, review_id: int) -> HttpResponse:
+    [item] = with_stars(request.user, [get_object_or_404(visible_reviews(request.user), pk=review_id)])
+    return render(request, "journal/review_page.html", {"item": item, "film": item.review.film})
+
+
+def edit(request: MemberRequest, review_id: int) -> HttpResponse:
+    review = get_object_or_404(request.user.reviews, pk=review_id)
+    return review_form_page(request, review.film, review)
+
+
+def review_form_page(request: MemberRequest, film: Film, review: Review | None) -> HttpResponse:
+    if "delete" in request.POST:
+        if review:
+            services.delete_review(request.user, review)
+        messages.success(request, "The review is deleted.")
+        return redirect(film)
+    form = form_for(ReviewForm, request.POST, review)
+    if form.is_valid():
+        viewing = review.viewing if review else None
+        return redirect(services.write_review(request.user, film, viewing=viewing, **form.cleaned_data))
+    return render(request, "films/review.html", {"film": film, "review": review, "form": form})

@@ -1,0 +1,64 @@
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import F, OuterRef, QuerySet, Subquery
+
+from filmtrust.accounts.models import Member, Viewer
+from filmtrust.core.paging import Page, page_of
+from filmtrust.films.models import Film
+from filmtrust.ratings.models import BARE, Review, Viewing
+from filmtrust.ratings.selectors import visible_viewings
+
+
+@dataclass(frozen=True)
+class Diary:
+    page: Page[Viewing]
+    total: int
+    """The entries that pass the filters."""
+    years: list[int]
+    tags: list[str]
+    """The most used first. These and the years are from before filtering by year or tag."""
+
+
+def diary_entries(viewer: Viewer, member: Member) -> QuerySet[Any]:
+    """Latest first, and the undated last. Each has `shown_stars`, and the id of its `shown_review`."""
+    review = Review.objects.visible_to(viewer).filter(viewing=OuterRef("pk")).values("pk")
+    entries = visible_viewings(viewer).filter(member=member).exclude(BARE).annotate(shown_review=Subquery(review))
+    return entries.select_related("film").order_by(F("watched_on").desc(nulls_last=True), "-pk")
+
+
+def diary(
+    viewer: Viewer,
+    member: Member,
+    page: int,
+    size: int,
+    *,
+    year: int | None = None,
+    tag: str = "",
+    film: Film | None = None,
+) -> Diary:
+    # Tags are matched here, as SQLite cannot look inside a JSON list the way PostgreSQL does.
+    entries = diary_entries(viewer, member)
+    entries = entries.filter(film=film) if film else entries
+    rows = list(entries.values_list("pk", "watched_on", "tags"))
+    matching = [
+        pk
+        for pk, day, tags in rows
+        if (year is None or (day and day.year == year)) and (not tag or tag.casefold() in map(str.casefold, tags))
+    ]
+    ids = page_of(matching, page, size)
+    used = [name for _, _, tags in rows for name in tags]
+    spelling = {name.casefold(): name for name in used}
+    return Diary(
+        Page(list(entries.filter(pk__in=ids.items)), page, ids.has_next),
+        total=len(matching),
+        years=sorted({day.year for _, day, _ in rows if day}, reverse=True),
+        tags=[spelling[key] for key, _ in Counter(map(str.casefold, used)).most_common()],
+    )
+
+
+def has_seen(member: Member, film: Film) -> bool:
+    return (
+        member.ratings.filter(film=film).values("film").union(member.viewings.filter(film=film).values("film")).exists()
+    )
