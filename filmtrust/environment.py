@@ -59,6 +59,11 @@ def site_url() -> str:
     return address
 
 
+def service_url(name: str, default: str) -> str:
+    """Where an outside service answers. No request can be sent to `none://`."""
+    return url(name, ("https", "http", "none"), default) or default
+
+
 def database(folder: Path) -> dict[str, Any]:
     address = url("DATABASE_URL", ("postgres", "postgresql", "sqlite"), "postgres://user:password@host/name")
     config = environ.Env.db_url_config(address) if address else {"NAME": folder / "filmtrust.sqlite3"}

@@ -106,6 +106,12 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
+# Film data services, which are not called until an admin switches them on
+
+WIKIDATA_URL = environment.service_url("FILMTRUST_WIKIDATA_URL", "https://www.wikidata.org/w/api.php")
+TMDB_URL = environment.service_url("FILMTRUST_TMDB_URL", "https://api.themoviedb.org/3")
+TMDB_IMAGES_URL = environment.service_url("FILMTRUST_TMDB_IMAGES_URL", "https://image.tmdb.org/t/p")
+
 # Static files are served from the package, under an address that changes with them, so browsers can keep them.
 
 STATICFILES_DIRS = [PACKAGE_DIR / "static"]
@@ -188,5 +194,8 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "urllib3": {"level": "ERROR"},  # its warnings quote addresses, and a TMDB key goes in the address
+    },
 }

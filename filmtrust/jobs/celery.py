@@ -2,6 +2,7 @@
 
 import logging
 import os
+from datetime import UTC, datetime
 from typing import Any
 
 from celery import Celery, signals
@@ -14,6 +15,9 @@ TRANSPORT_ALIASES["embedded"] = "filmtrust.jobs.transport:Transport"
 WORK = "filmtrust.work"
 QUEUES = ("members", "site", "errands")
 SWEEP_SECONDS = 5
+REQUEST = "filmtrust.request"
+ROUTINE_SECONDS = {"details": 60, "expire": 3600}
+"""The kinds of job that are asked for at start, and then on a timer."""
 
 log = logging.getLogger(__name__)
 app = Celery("filmtrust", include=["filmtrust.jobs.tasks"])
@@ -36,6 +40,16 @@ app.conf.update(
             "options": {"queue": queue},
         }
         for queue in QUEUES
+    }
+    | {
+        f"routine {kind}": {
+            "task": REQUEST,
+            "args": [kind],
+            "schedule": seconds,
+            "last_run_at": datetime.fromtimestamp(0, UTC),
+            "options": {"queue": "errands"},
+        }
+        for kind, seconds in ROUTINE_SECONDS.items()
     },
 )
 

@@ -20,12 +20,13 @@ class Kind(models.TextChoices):
     IMPORT = "import", "Take a member's import a step further"
     FIND = "find", "Ask the film data services for a missing film"
     DETAILS = "details", "Ask the film data services for films' details"
+    EXPIRE = "expire", "Delete old searches, and what TMDB sent long ago"
 
     @property
     def queue(self) -> Queue:
         if self in (Kind.BUILD, Kind.LOAD):
             return Queue.SITE
-        return Queue.ERRANDS if self in (Kind.IMPORT, Kind.FIND, Kind.DETAILS) else Queue.MEMBERS
+        return Queue.ERRANDS if self in (Kind.IMPORT, Kind.FIND, Kind.DETAILS, Kind.EXPIRE) else Queue.MEMBERS
 
 
 class Priority(models.IntegerChoices):

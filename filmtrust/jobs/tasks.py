@@ -1,8 +1,9 @@
 import time
 
-from filmtrust.jobs.celery import WORK, app, ring
-from filmtrust.jobs.models import Job
+from filmtrust.jobs.celery import REQUEST, WORK, app, ring
+from filmtrust.jobs.models import Job, Kind, Priority
 from filmtrust.jobs.runner import run_next
+from filmtrust.jobs.services import enqueue
 
 SHIFT_SECONDS = 1.0
 
@@ -15,3 +16,8 @@ def work(queue: str) -> None:
         if time.monotonic() > deadline:
             ring(queue)
             return
+
+
+@app.task(name=REQUEST)
+def request(kind: str) -> None:
+    enqueue(Kind(kind), priority=Priority.LAST)

@@ -13,11 +13,12 @@ from filmtrust.pages.base import page_of_origin
 
 
 def never_stored(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    """Pages hold secrets and go out of date with each tap, so no cache may keep one."""
+    """Pages hold secrets and go out of date with each tap, so no cache may keep one. A poster never changes."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.headers["Cache-Control"] = "no-store"
+        if "immutable" not in response.get("Cache-Control", ""):
+            response.headers["Cache-Control"] = "no-store"
         return response
 
     return middleware

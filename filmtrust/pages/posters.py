@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from random import Random
 
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -24,18 +25,23 @@ Shapes = Iterator[str]
 
 
 @lru_cache(maxsize=4096)
-def poster(number: int, title: str, year: int | None, director: str) -> SafeString:
-    """Films with neighbouring numbers, which are often shown together, never share a palette or a motif."""
+def poster(number: int, title: str, year: int | None, director: str, image: str = "") -> SafeString:
+    """Films with neighbouring numbers, which are often shown together, never share a palette or a motif.
+
+    A cached `image` lies on top, so the drawing shows while it loads, or if it is lost.
+    """
     random = Random(number)
     longest_word = max(map(len, title.split()), default=0)
     return format_html(
         '<span class="poster palette-{}" aria-hidden="true"><svg viewBox="0 0 200 190">{}</svg>'
-        '<span class="lettering"><b class="{}">{}</b><small>{}</small></span></span>',
+        '<span class="lettering"><b class="{}">{}</b><small>{}</small></span>{}</span>',
         (number * 5 + number // PALETTES) % PALETTES,
         mark_safe("".join(_MOTIFS[number * 3 % len(_MOTIFS)](random))),
         "long" if len(title) > 34 else "medium" if len(title) > 12 or longest_word > 10 else "short",
         title,
         " · ".join(str(part) for part in (director.split(",")[0], year) if part),
+        image
+        and format_html('<img src="{}" alt="" title="{}" loading="lazy">', reverse("poster", args=[image]), title),
     )
 
 

@@ -14,13 +14,14 @@ from tests.servers import wait_until
 
 MANAGE = Path(__file__).resolve().parents[2] / "manage.py"
 SITE_VARIABLES = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FILMTRUST_")
+NO_SERVICES = {f"FILMTRUST_{service}_URL": "none://" for service in ("WIKIDATA", "TMDB", "TMDB_IMAGES")}
 
 
 class LiveSite:
     def __init__(self, folder, command=(sys.executable, MANAGE), **variables):
         self.folder, self.command, self.process = Path(folder), list(command), None
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(SITE_VARIABLES)}
-        self.environment = inherited | {"FILMTRUST_DATA_DIR": str(self.folder / "data"), **variables}
+        self.environment = inherited | NO_SERVICES | {"FILMTRUST_DATA_DIR": str(self.folder / "data"), **variables}
 
     def run(self, *arguments, check=True):
         command = [*self.command, *map(str, arguments)]

@@ -21,7 +21,7 @@ register = template.Library()
 
 @register.filter
 def poster(film: Film) -> SafeString:
-    return posters.poster(film.pk, film.title, film.year, film.director)
+    return posters.poster(film.pk, film.title, film.year, film.director, film.poster)
 
 
 @register.simple_tag
