@@ -14,7 +14,8 @@ FILES = {
 }
 WHERE = """DATA is a folder that holds:
   filmtrust/ratings.txt, trust.txt                    from https://guoguibing.github.io/librec/datasets.html
-  epinions/ratings_data.txt.gz, trust_data.txt.gz     from http://www.trustlet.org/downloaded_epinions.html"""
+  epinions/ratings_data.txt.gz, trust_data.txt.gz     from http://www.trustlet.org/downloaded_epinions.html
+  ml-latest-small/ratings.csv, movies.csv             from https://grouplens.org/datasets/movielens/"""
 
 
 def parser(description, sets=tuple(FILES)):

@@ -30,10 +30,11 @@ def tag_words(films: Iterable[int]) -> dict[tuple[int, int], tuple[str, str]]:
 
 def _names(films: Iterable[int]) -> dict[int, list[str]]:
     usable = Film.objects.exclude(source__kind=Source.Kind.TMDB)  # its terms bar machine learning
-    genres = defaultdict(list)
+    genres: dict[tuple[int, int | None, str], list[str]] = defaultdict(list)
     for batch in batches(films):
-        for *film, genre in usable.filter(pk__in=batch).values_list("pk", "year", "director", "genres__name"):
-            genres[tuple(film)] += [genre] if genre else []
+        rows = usable.filter(pk__in=batch).values_list("pk", "year", "director", "genres__name")
+        for pk, year, director, genre in rows:
+            genres[pk, year, director] += [genre] if genre else []
     return {
         pk: tag_names(year, Film(director=director).directors, names) for (pk, year, director), names in genres.items()
     }

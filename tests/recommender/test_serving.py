@@ -40,7 +40,7 @@ def forecaster(ratings, trust, owner=0, snapshot=None, changed=(), method=Method
         fetch_ratings=lambda members: entries(row for row in ratings if row[0] in members),
         **{"evidence": NONE, "unlevelled": NONE, "hidden": NONE} | view,
     )
-    return Forecaster(snapshot, from_bytes(Standpoint, to_bytes(Standpoint.of(view, method, size))))
+    return Forecaster(snapshot, from_bytes(Standpoint, to_bytes(Standpoint.of(view, method, size))), view.fetch_tags)
 
 
 @given(communities())
