@@ -111,6 +111,7 @@ STORAGES = {
 WIKIDATA_URL = environment.service_url("FILMTRUST_WIKIDATA_URL", "https://www.wikidata.org/w/api.php")
 TMDB_URL = environment.service_url("FILMTRUST_TMDB_URL", "https://api.themoviedb.org/3")
 TMDB_IMAGES_URL = environment.service_url("FILMTRUST_TMDB_IMAGES_URL", "https://image.tmdb.org/t/p")
+CATALOGUE_MIRROR = environment.service_url("FILMTRUST_CATALOGUE_URL", "")
 
 # Static files are served from the package, under an address that changes with them, so browsers can keep them.
 

@@ -9,7 +9,7 @@ from tests import servers
 
 for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FILMTRUST_SITE_URL", "FILMTRUST_DEBUG"):
     os.environ.pop(name, None)
-for service in ("WIKIDATA", "TMDB", "TMDB_IMAGES"):
+for service in ("WIKIDATA", "TMDB", "TMDB_IMAGES", "CATALOGUE"):
     os.environ[f"FILMTRUST_{service}_URL"] = "none://"
 os.environ["FILMTRUST_DATA_DIR"] = tempfile.mkdtemp(prefix="filmtrust-tests-")
 atexit.register(shutil.rmtree, os.environ["FILMTRUST_DATA_DIR"], ignore_errors=True)

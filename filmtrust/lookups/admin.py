@@ -23,7 +23,7 @@ class FilmDataForm(forms.ModelForm):  # type: ignore[type-arg]
         error_messages={"invalid": "Paste the token alone, with no spaces or quotes."},
     )
     forget = forms.BooleanField(
-        label="Delete the saved token, and every poster, synopsis and offer from TMDB", required=False
+        label="Forget TMDB", required=False, help_text="Deletes the token, and every poster, synopsis and offer."
     )
 
     def clean(self) -> None:

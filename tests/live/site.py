@@ -14,7 +14,7 @@ from tests.servers import wait_until
 
 MANAGE = Path(__file__).resolve().parents[2] / "manage.py"
 SITE_VARIABLES = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FILMTRUST_")
-NO_SERVICES = {f"FILMTRUST_{service}_URL": "none://" for service in ("WIKIDATA", "TMDB", "TMDB_IMAGES")}
+NO_SERVICES = {f"FILMTRUST_{service}_URL": "none://" for service in ("WIKIDATA", "TMDB", "TMDB_IMAGES", "CATALOGUE")}
 
 
 class LiveSite:

@@ -1,9 +1,12 @@
 """Wikidata and TMDB, as mocks, behind the real worker and a real browser."""
 
+import os
+
 from playwright.sync_api import expect
 
 from tests.film_services import KEY, Tmdb, Wikidata
 from tests.live.test_browser import PHONE, set_up
+from tests.servers import wait_until
 
 
 def test_from_switching_on_to_a_found_film_with_its_poster(live, new_page):
@@ -15,7 +18,12 @@ def test_from_switching_on_to_a_found_film_with_its_poster(live, new_page):
             "FILMTRUST_TMDB_URL": f"{tmdb.url}/3",
             "FILMTRUST_TMDB_IMAGES_URL": f"{tmdb.url}/t/p",
         }
+        stray = live.folder / "data" / "posters" / "stray.png"
+        stray.parent.mkdir(parents=True)
+        stray.touch()
+        os.utime(stray, (0, 0))
         live.serve()
+        wait_until(lambda: not stray.exists())  # the routines run at start, with both services off
         page = set_up(new_page(**PHONE), live, simulate=False)
         page.goto("/admin/")
         page.get_by_role("link", name="Film data services").first.click()

@@ -18,6 +18,8 @@ from filmtrust.films.models import Film
 from filmtrust.lookups.models import FilmData, Service
 
 TIMEOUT = 4.0
+LONGEST_CONVERSATION = 6.0
+"""Seconds after which no further request starts, as other work waits for this worker."""
 LARGEST_REPLY = 20 * 2**20
 LARGEST_ID = 2**31 - 1
 LONGEST_WAIT = 24 * 3600
@@ -74,6 +76,7 @@ class Client(ABC, Generic[T]):
     def __init__(self, config: FilmData) -> None:
         self.config = config
         self.session = requests.Session()
+        self.started = time.monotonic()
         self.sent = 0
         """How many requests count against the rate limit."""
 
@@ -90,6 +93,8 @@ class Client(ABC, Generic[T]):
 
     def fetch(self, url: str, *, most: int = LARGEST_REPLY, **options: Any) -> Reply:
         """Follows no redirect, so a request goes to the configured host only."""
+        if time.monotonic() > self.started + LONGEST_CONVERSATION:
+            raise UnreadableError("It is answering too slowly.")
         try:
             deadline, body = time.monotonic() + TIMEOUT, bytearray()
             with self.session.get(url, timeout=TIMEOUT, stream=True, allow_redirects=False, **options) as response:

@@ -65,6 +65,15 @@ def test_a_fault_is_put_in_words_and_the_work_carries_on_later(service, fault, m
     assert KEY not in caplog.text + Health.objects.get().error
 
 
+def test_slow_answers_do_not_add_up_to_a_long_run(service, monkeypatch):
+    monkeypatch.setattr(base, "LONGEST_CONVERSATION", 0.3)
+    usual = service.answer
+    monkeypatch.setattr(service, "answer", lambda asked: usual(asked)._replace(pause=0.4))
+    routine()
+    assert len(service.asked) == 1
+    assert "too slowly" in Health.objects.get().error
+
+
 def test_an_outage_is_tried_less_and_less_often_and_ends_by_itself(service):
     service.next = [Reply(status=502)] * 3
     routine()
