@@ -61,7 +61,7 @@ class Prediction:
     parts: dict[str, float]
     """They add up to `stars`."""
     network_stars: float | None
-    """TrustWalker's prediction, where a walk returns."""
+    """TrustWalker's prediction, where a walk returns. Beside another, it must rest on more than the member."""
     network_sources: list[Source]
     is_network: bool
     """Whether `stars` is that prediction."""
@@ -89,6 +89,8 @@ def describe(member: Member, forecasts: Forecasts, background: str) -> list[Pred
         ]
         confidence, is_blend = _optional(forecast["confidence"]), not isnan(forecast["low"])
         sources = [Source(kind, rounded(walk[kind]["share"]), rounded(walk[kind]["stars"])) for kind in ENDINGS]
+        heard = [source for source in sources if source.share]
+        has_network = forecast["is_walk"] or any(source.kind != "own" for source in heard)
         predictions.append(
             Prediction(
                 film=films[film],
@@ -102,8 +104,8 @@ def describe(member: Member, forecasts: Forecasts, background: str) -> list[Pred
                 own_stars=mine.get(film),
                 range=(rounded(forecast["low"]), rounded(forecast["high"])) if is_blend else None,
                 parts=rounded_parts({name: forecast[name] for name in PARTS}, forecast["stars"]) if is_blend else {},
-                network_stars=_optional(walk["stars"]),
-                network_sources=[source for source in sources if source.share],
+                network_stars=_optional(walk["stars"]) if has_network else None,
+                network_sources=heard,
                 is_network=bool(forecast["is_walk"]),
             )
         )

@@ -94,11 +94,9 @@ def _resembled(films: Sequence[Opinion]) -> Iterator[str | Member | Film]:
 def _kin(kin: Any, kind: str, name: str) -> str:
     count, stars = int(kin["films"]), _stars(kin["average"])
     films = KIN[kind].format(name=name, films="film" if count == 1 else "films")
-    return (
-        f"You gave one other {films} {stars}."
-        if count == 1
-        else f"You gave {count:,} other {films} {stars} on average."
-    )
+    if count == 1:
+        return f"You gave {stars} to one other {films}."
+    return f"Your average for {count:,} other {films} is {stars}."
 
 
 def _members(raters: int, average: float) -> str:

@@ -44,6 +44,14 @@ def test_the_first_member_gets_explained_picks(owner, films):
     assert well_known_films(1, 9).items == [hit, flop]
 
 
+def test_a_member_with_no_network_is_not_told_what_it_says(owner, browser, film):
+    twin = new_film("Twin", None)
+    load((film, 5, 9), (twin, 5, 9), (new_film("Other"), 1, 9))
+    rate(owner, twin, 5)
+    assert reasons(predict(owner, film)) == ["It resembles Twin (you gave it 5★).", "Public raters think highly of it."]
+    assert "Your network says" not in browser.get("/").text + browser.get(film.get_absolute_url()).text
+
+
 @pytest.mark.parametrize("model", ["blend", "trustwalker", "baseline"])
 def test_the_background_is_in_no_count_or_average(owner, stranger, browser, films, model):
     change_site(prediction_model=model)
@@ -137,7 +145,7 @@ def test_a_film_added_after_the_build_is_predicted_from_its_tags(fan, facts, gen
     assert tagged.stars > untagged.stars + 0.1
     assert predicted_stars(fan, [film.pk]) == {film.pk: tagged.stars}
     assert reasons(tagged) == [
-        f"You gave {words} 5★ on average.",
+        f"Your average for {words} is 5★.",
         "Nobody else has rated it, so this goes by films of its kind and how you usually rate.",
     ]
     assert reasons(untagged) == ["Nobody else has rated it, so this goes by how you usually rate."]
