@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,11 +13,13 @@ from filmtrust.imports.history import Scale
 STARS = Scale(0.5, 5)
 TEN = Scale(1, 10)
 HUNDRED = Scale(0, 100)
+LONGEST_SCORE = 50
 
 GRADES = {"a+": 5, "a": 5, "a-": 4.5, "b+": 4, "b": 3.5, "b-": 3, "c+": 3, "c": 2.5, "c-": 2}
 GRADES |= {"d+": 2, "d": 1.5, "d-": 1, "f": 0.5}
 
-_NUMBER = r"[-+]?(?:\d{1,6}(?:\.\d*)?|\.\d+)"
+_PLAIN = str.maketrans(",\N{MINUS SIGN}⭐", ".-★", "\N{VARIATION SELECTOR-16}")
+_NUMBER = r"[-+]?(?:\d{1,6}(?:\.\d*)?|\.\d+)(?:e[-+]?\d\d?)?"
 _WRITTEN = re.compile(rf"({_NUMBER}) ?(?:(%)|(?:/|out of|of) ?([1-9]\d{{0,3}})(?:\.0)?)? ?(?:stars?|★|\*)?")
 _DRAWN = re.compile(r"([★*]*)(\.5)?☆*")
 _RANGE = re.compile(r"(?<![\d.])(-?\d{1,2}(?:\.5)?) ?(?:-|–|to|\.\.) ?\+?(\d{1,3})\b")
@@ -44,8 +47,10 @@ def to_stars(score: float, scale: Scale) -> float:
 @lru_cache(maxsize=1024)
 def read_score(text: str) -> Score | None:
     """From `3.5`, `3,5`, `3½`, `7/10`, `70%`, `★★★½` or `B+`."""
-    text = " ".join(text.lower().split()).replace(",", ".").replace("\N{MINUS SIGN}", "-")
-    text = re.sub(r" ?½| 1/2$|(?<=[★*])1/2$", ".5", text.replace("⭐", "★").replace("\ufe0f", ""))
+    if len(text) > LONGEST_SCORE:
+        return None
+    text = re.sub(r"\s?½|(?:\s|(?<=[★*]))1/2", ".5", text.translate(_PLAIN))
+    text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
     if text in GRADES:
         return Score(GRADES[text], 5)
     if written := _WRITTEN.fullmatch(text):

@@ -5,7 +5,7 @@ from filmtrust.imports.history import Rated, Record, Reviewed, Watched
 from filmtrust.imports.readers import kinds, values
 from filmtrust.imports.readers.ledger import Ledger
 from filmtrust.imports.readers.tables import Row, Table
-from filmtrust.imports.scales import HUNDRED, guess_scale, read_score
+from filmtrust.imports.scales import guess_scale, read_score
 
 
 def recognises(table: Table) -> bool:
@@ -16,10 +16,10 @@ def read(tables: list[Table], ledger: Ledger) -> None:
     """Scores run to 100, but some members only ever use the first five or ten."""
     cells = (cell for table in tables for cell in table.column(_scores(table)))
     scores = [score.value for score in map(read_score, cells) if score]
-    if scores and sum(10 < score <= 100 for score in scores) * 50 <= len(scores):
+    if ledger.chosen_scale:
+        ledger.history.scale = ledger.chosen_scale
+    elif scores and sum(10 < score <= 100 for score in scores) * 50 <= len(scores):
         ledger.history.scale, ledger.history.is_scale_guessed = guess_scale(scores), True
-    else:
-        ledger.history.scale = HUNDRED
     for table in tables:
         _read(table, ledger)
 

@@ -64,7 +64,7 @@ def reader(day_first: bool | None = None) -> Dates:
 
 def _parse(text: str, day_first: bool) -> datetime:
     if _SERIAL.fullmatch(text):
-        return SPREADSHEET_EPOCH + timedelta(days=float(text))
+        return SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86_400))
     if len(text) == 10 and text.isdecimal():
         return datetime.fromtimestamp(int(text), UTC)
     if found := _NUMERIC.fullmatch(text):

@@ -43,28 +43,30 @@ FORMATS = (
 )
 
 
-def read_history(content: bytes, *, name: str = "", day_first: bool | None = None) -> History:
+def read_history(
+    content: bytes, *, name: str = "", day_first: bool | None = None, scale: Scale | None = None
+) -> History:
     """Raises `RefusedError` for a file that cannot be used.
 
     `name` is the upload's file name, a hint where the content does not tell which list it is. `day_first` answers an
-    `AmbiguousDatesError`.
+    `AmbiguousDatesError`. `scale` is the member's own choice, for a spreadsheet or Criticker.
     """
     check_size(content)
     sources = open_all(content, name)
     if own := _own_export(sources):
         return own_format.read(own.text.encode())
     current = [source for source in sources if not letterboxd.DISCARDED.search(source.path)]
-    found = [(source, _format_of(source)) for source in current]
+    found = _formats_of(current)
     chosen = next((known for known in FORMATS if any(known is other for _, other in found)), None)
     if chosen is None:
         raise RefusedError(sources[0].reason if len(sources) == 1 and isinstance(sources[0], Unreadable) else UNKNOWN)
-    ledger = Ledger(History(chosen.name, chosen.scale), day_first)
+    ledger = Ledger(History(chosen.name, chosen.scale), day_first, scale)
     chosen.read([source for source, known in found if known is chosen], ledger)
     is_empty = not ledger.history.records
     _account_for_others(found, chosen, ledger)
     if is_empty:
         faults = "".join(f" {record.where}: {record.error}" for record in ledger.history.records[:1])
-        raise RefusedError(f"The {chosen.name} file holds no films.{faults}")
+        raise RefusedError(f"The file holds no films.{faults}")
     if len(current) < len(sources):
         ledger.note("Deleted and orphaned entries were left out.")
     return ledger.history
@@ -79,6 +81,13 @@ def _own_export(sources: list[Source]) -> Document | None:
     return None
 
 
+def _formats_of(sources: list[Source]) -> list[tuple[Source, Format | None]]:
+    """Beside files that say what they are, a table with no header is more likely a wreck or a summary than films."""
+    found = [(source, _format_of(source)) for source in sources]
+    sure = [(source, None if isinstance(source, Table) and not source.header else known) for source, known in found]
+    return sure if any(known for _, known in sure) else found
+
+
 def _format_of(source: Source) -> Format | None:
     return next((known for known in FORMATS if isinstance(source, known.shape) and known.recognises(source)), None)
 
@@ -89,8 +98,6 @@ def _account_for_others(found: list[tuple[Source, Format | None]], chosen: Forma
     for source, known in found:
         if known is chosen or (isinstance(source, Document) and source.value == []):
             continue
-        if known and isinstance(source, Table) and not source.header:
-            known = None  # among a site's files, more likely a wreck than a spreadsheet
         if known:
             foreign.append(source.path)
         elif not chosen.files.search(source.path):

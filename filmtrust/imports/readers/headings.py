@@ -46,7 +46,7 @@ def roles(headings: Iterable[str]) -> dict[str, int]:
     """The best column for each role. An aside or a scale in a heading, as in `Score /10`, does not count."""
     found = []
     for column, heading in enumerate(headings):
-        bare = re.sub(r"\(.*|\[.*|out ?of.*|\d.*", "", heading[:100].lower())
+        bare = re.sub(r"[(\[](?!imdb|tmdb|meta|rotten|av).*|out ?of.*|\d.*", "", heading[:100].lower())
         if match := _ROLES.get(key(heading)) or _ROLES.get(key(bare)):
             found.append((match[1], column, match[0]))
     return {role: column for _, column, role in sorted(found, reverse=True)}

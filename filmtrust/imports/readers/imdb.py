@@ -39,8 +39,7 @@ def _read(table: Table, ledger: Ledger) -> None:
         position = next(positions)
         imdb_id = imdb_id_of(row["const"]) or imdb_id_of(row["url"])
         if reason := reasons[row["titletype"]]:
-            year = values.whole(row["year"], 9999)
-            return Record(Facts(values.one_line(row["title"][:LONGEST_TITLE]), year, imdb_id=imdb_id), skipped=reason)
+            return Record(values.label(row["title"], row["year"]), imdb_id or "", skipped=reason)
         if row["const"] and not imdb_id:
             raise RowError(f"{values.shown(row['const'])} is not the IMDb id of a title.")
         record = Record(_facts(row, imdb_id))
@@ -49,7 +48,9 @@ def _read(table: Table, ledger: Ledger) -> None:
             record.rating = Rated(score, rated_at(row[rated]))
         if number is not None:
             note = values.markdown(row["description"], "note")
-            record.places = [Listed(number, values.whole(row["position"]) or position, note, added_at(row["created"]))]
+            record.places = [
+                Listed(number, values.position(row["position"]) or position, note, added_at(row["created"]))
+            ]
         return record
 
     ledger.read(table, convert)

@@ -12,7 +12,7 @@ OTHER = "Not a film."
 _PATTERNS = (
     (EPISODE, r"epi[sz]od|folge|aflevering|avsnitt|odcinek|jakso|bolum|capitulo"),
     (SERIES, r"seri[ea]|serij|sarja|dizi|show|season|^tv$"),
-    (OTHER, r"game|jeu|gioco|juego|jogo|video ?spiel|podcast|musi[ck]|clip|book|album|person"),
+    (OTHER, r"game|\bjeu\b|gioco|juego|jogo|video ?spiel|podcast|musi[ck] ?video|video ?musi|clip|^(?:book|album)"),
     ("", r"film|movie|feature|pelicula|short|court|corto|curta|kurz|video|spe[cz]ial|especial|do[ck]ument"),
 )
 

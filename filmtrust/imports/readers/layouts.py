@@ -9,10 +9,12 @@ from filmtrust.imports.readers.tables import Table
 from filmtrust.imports.scales import read_score
 
 SAMPLE = 200
+LONGEST_CELL = 400
 
 _YEAR = re.compile(r"(?:18|19|20)\d\d(?:\.0)?")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|(?:\d\d?[ -][a-z]{3,9}|[a-z]{3,9} \d\d?),?[ -]\d{2,4}", re.I)
 _IMDB = re.compile(r"(?:.*imdb\.com/.*)?tt\d{5,}.*")
+_CERTIFICATE = re.compile(r"G|PG(?:-?13)?|R|NC-17|U|12A|TV-\w+")
 _DATED_TITLE = re.compile(r".+\((?:18|19|20)\d\d\)")
 
 
@@ -27,7 +29,7 @@ def without_headings(table: Table) -> Table:
     marks = [key for role, key in columns(table).items() if role != "title"] if not table.header else []
     for at, line in enumerate(table.lines[:5] if marks else []):
         row = table.row(line)
-        if _DATED_TITLE.fullmatch(line.cells[0]) or any(_is_value(row[key]) for key in marks):
+        if _DATED_TITLE.fullmatch(line.cells[0]) or any(_is_value(row[key][:LONGEST_CELL]) for key in marks):
             return replace(table, above=table.lines[:at], lines=table.lines[at:])
     return table
 
@@ -47,7 +49,7 @@ def _by_heading(table: Table) -> dict[str, str]:
         del found["tmdb"]
     if (link := found.pop("link", None)) and _mostly(table, link, _IMDB.fullmatch):
         found.setdefault("imdb", link)
-    if "rating" not in found:
+    if "rating" not in found or _mostly(table, found["rating"], _CERTIFICATE.fullmatch):
         spare = [key for key in table.keys if key not in found.values() and not headings.is_not_own_score(key)]
         scores = [key for key in spare if _is_scores(table, key)]
         if len(scores) == 1:
@@ -90,5 +92,5 @@ def _is_scores(table: Table, key: str) -> bool:
 
 
 def _mostly(table: Table, key: str, test: Callable[[str], object], share: float = 0.5) -> bool:
-    cells = [cell[:400] for cell in table.column(key) if not values.is_blank(cell)]
+    cells = [cell[:LONGEST_CELL] for cell in table.column(key) if not values.is_blank(cell)]
     return sum(bool(test(cell)) for cell in cells) > share * len(cells)

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Callable, Hashable
-from datetime import UTC, date, datetime
+from datetime import date
 
-from filmtrust.films.facts import LONGEST_TITLE, Facts
-from filmtrust.imports.history import History, NamedList, Rated, Record
+from filmtrust.films.facts import LONGEST_TITLE
+from filmtrust.imports.history import History, NamedList, Rated, Record, Scale
 from filmtrust.imports.readers import dates, values
 from filmtrust.imports.readers.errors import RowError
-from filmtrust.imports.readers.limits import LONGEST_NAME
 from filmtrust.imports.readers.tables import Row, Table
+from filmtrust.ratings.models import LONGEST_LIST_NAME
 
-_UNDATED = datetime.min.replace(tzinfo=UTC)
 _WATCHLIST = re.compile(r"watch ?list|wish ?list|\bto ?(?:watch|see)\b")
 
 
@@ -25,9 +24,10 @@ def is_watchlist(path: str) -> bool:
 
 
 class Ledger:
-    def __init__(self, history: History, day_first: bool | None) -> None:
+    def __init__(self, history: History, day_first: bool | None, chosen_scale: Scale | None) -> None:
         self.history = history
         self.day_first = day_first
+        self.chosen_scale = chosen_scale
         self._films: dict[Hashable, Record] = {}
         self._listed: set[tuple[Hashable, int]] = set()
         self._lists: dict[Hashable, int] = {}
@@ -59,7 +59,7 @@ class Ledger:
             self.add(record, table.where(line))
 
     def add(self, new: Record, where: str) -> None:
-        film = new.film
+        film, new.key = new.film, new.key[-LONGEST_TITLE:]
         identity = new.skipped, new.key or film.imdb_id or film.tmdb_id or (film.title.casefold(), film.year)
         places, new.places, new.where = new.places, [], where
         record = self._films.setdefault(identity, new)
@@ -78,12 +78,7 @@ class Ledger:
                 record.places.append(place)
 
     def fail(self, where: str, reason: str, title: str = "", year: str = "") -> None:
-        film = Facts(values.one_line(title[:LONGEST_TITLE]))
-        try:
-            film.year = values.year(year)
-        except RowError:
-            film.year = None
-        self.history.records.append(Record(film, where=where, error=reason))
+        self.history.records.append(Record(values.label(title, year), where=where, error=reason))
 
     def note(self, sentence: str) -> None:
         if sentence not in self.history.notes:
@@ -96,9 +91,9 @@ class Ledger:
         """Adds the list, unless one with that identity is there."""
         if identity not in self._lists:
             named.name = values.one_line(named.name) or "Untitled list"
-            if len(named.name) > LONGEST_NAME:
-                named.name = f"{named.name[: LONGEST_NAME - 1]}…"
-                self.note(f"The name of the list {values.shown(named.name)} was cut to {LONGEST_NAME} characters.")
+            if len(named.name) > LONGEST_LIST_NAME:
+                named.name = f"{named.name[: LONGEST_LIST_NAME - 1]}…"
+                self.note(f"The name of the list {values.shown(named.name)} was cut to {LONGEST_LIST_NAME} characters.")
             self._lists[identity] = len(self.history.lists)
             self.history.lists.append(named)
         return self._lists[identity]
@@ -120,7 +115,7 @@ class Ledger:
 
 
 def _newest(old: Rated | None, new: Rated | None) -> Rated | None:
-    """Of two from the same moment, the one further down the file."""
+    """Where the dates do not tell, the one further down the file."""
     if old is None or new is None:
         return old or new
-    return new if (new.at or _UNDATED) >= (old.at or _UNDATED) else old
+    return old if old.at and new.at and old.at > new.at else new

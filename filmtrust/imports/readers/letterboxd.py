@@ -119,7 +119,7 @@ class _Export:
             record = self.film(row)
             position = next(positions)
             note = values.markdown(row["description"], "note")
-            record.places = [Listed(number, values.whole(row["position"]) or position, note, read_date(row["date"]))]
+            record.places = [Listed(number, values.position(row["position"]) or position, note, read_date(row["date"]))]
             return record
 
         self.ledger.read(table, convert)
@@ -141,7 +141,7 @@ class _Export:
                 record.rating = Rated(score, watched or logged)
             if watched and not viewing:
                 is_rewatch = row["rewatch"].lower() in values.YES
-                viewing = Watched(watched.date(), is_rewatch, score, tags=list(values.names(row["tags"])))
+                viewing = Watched(watched.date(), is_rewatch, score, tags=values.tags(row["tags"]))
                 record.viewings = [viewing]
             if viewing:
                 viewing.review = review or viewing.review

@@ -28,11 +28,11 @@ def open_all(content: bytes, name: str) -> list[Source]:
     sources: list[Source] = []
     rows = books = 0
     for file in Unpacker().files(content, name):
-        path = values.clean(file.path)[-limits.LONGEST_NAME :]
+        path = values.one_line(values.clean(file.path))[-limits.LONGEST_PATH :]
         books += file.is_workbook
         limits.at_most(limits.MAX_WORKBOOKS, books, "workbooks")
         try:
-            for source in _open(file, " ".join(path.split())):
+            for source in _open(file, path):
                 rows += len(source.lines if isinstance(source, Table) else source.items)
                 limits.at_most(limits.MAX_ROWS, rows, "rows")
                 sources.append(source)
@@ -59,6 +59,5 @@ def _sheets(content: bytes, path: str) -> Iterator[Table]:
         raise DamagedError("The spreadsheet is damaged or too large to open. Save it as CSV.")
     for name, rows in sheets.items():
         lines = (Line(number, [values.clean(cell).strip() for cell in cells]) for number, cells in rows)
-        place = f"{path}/{values.clean(name)}".removeprefix("/") if len(sheets) > 1 else path
-        if rows:
-            yield tables.from_lines(place, (line for line in lines if any(line.cells)), "row")
+        place = f"{path}/{values.one_line(values.clean(name))[:50]}".removeprefix("/") if len(sheets) > 1 else path
+        yield tables.from_lines(place, (line for line in lines if any(line.cells)), "row")

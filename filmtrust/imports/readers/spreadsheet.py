@@ -6,9 +6,9 @@ from itertools import count
 
 from filmtrust.films.facts import Facts, imdb_id_of
 from filmtrust.films.titles import with_year
-from filmtrust.imports.history import Listed, Rated, Record, Reviewed, Scale, Watched
+from filmtrust.imports.history import Listed, NamedList, Rated, Record, Reviewed, Scale, Watched
 from filmtrust.imports.readers import kinds, layouts, values
-from filmtrust.imports.readers.ledger import Ledger, is_watchlist
+from filmtrust.imports.readers.ledger import Ledger, is_watchlist, stem
 from filmtrust.imports.readers.tables import Row, Table
 from filmtrust.imports.scales import STARS, TEN, Score, read_score, scale_of, stated_scale
 
@@ -46,7 +46,7 @@ def read(tables: list[Table], ledger: Ledger) -> None:
     """The scale of the longest sheet is the history's, and a sheet on another one is converted to it."""
     tables = [layouts.without_headings(table) for table in tables]
     keys = [layouts.columns(table).get("rating", "") for table in tables]
-    stated = [_stated(table, key) for table, key in zip(tables, keys, strict=True)]
+    stated = [ledger.chosen_scale or _stated(table, key) for table, key in zip(tables, keys, strict=True)]
     unstated = [(table, key) for table, key, scale in zip(tables, keys, stated, strict=True) if not scale]
     scores = [score for table, key in unstated for score in _scores(table, key)]
     usual, ledger.history.is_scale_guessed = scale_of(scores)
@@ -54,6 +54,8 @@ def read(tables: list[Table], ledger: Ledger) -> None:
     for table, key, scale in zip(tables, keys, stated, strict=True):
         if table.above and not table.header:
             ledger.note(f"Everything above {table.where(table.lines[0])} was taken for headings.")
+        if key and key not in table.roles().values():
+            ledger.note(f"No heading names the ratings, so they were read from column {table.keys.index(key) + 1}.")
         _Sheet(table, ledger, {key: scale or usual}).read()
     if not any("rewatch" in layouts.columns(table) for table in tables):
         ledger.mark_rewatches()
@@ -63,8 +65,16 @@ def _stated(table: Table, key: str) -> Scale | None:
     return stated_scale(table.header[table.keys.index(key)][:100]) if key and table.header else None
 
 
+def _is_list(table: Table, columns: dict[str, str]) -> bool:
+    """Whether nothing says that its films were seen."""
+    name = stem(table.path).lower()
+    if columns.keys() & {"rating", "watched", "rated", "seen", "rewatch"} or re.search(r"watched|\bseen", name):
+        return False
+    return "review" not in columns or "list" in name
+
+
 def _scores(table: Table, key: str) -> list[Score]:
-    return [score for cell in table.column(key) if len(cell) < 50 and (score := read_score(cell))]
+    return [score for cell in table.column(key) if (score := read_score(cell))]
 
 
 class _Sheet:
@@ -74,6 +84,7 @@ class _Sheet:
         self.watched_at = ledger.dates_in(table, self.columns.get("watched", ""))
         self.rated_at = ledger.dates_in(table, self.columns.get("rated", ""))
         self.is_watchlist = is_watchlist(table.path)
+        self.is_list = _is_list(table, self.columns)
         self.positions = count(1)
         self.directors: dict[tuple[str, int | None], tuple[str, ...]] = {}
 
@@ -90,13 +101,22 @@ class _Sheet:
         record = Record(film, self.key(film))
         score, text = self.score(row), "" if values.is_blank(cells["review"]) else values.markdown(cells["review"])
         watched, rated = self.watched_at(cells["watched"]), self.rated_at(cells["rated"])
-        if score is None and (self.is_watchlist or (not watched and UNSEEN.fullmatch(cells["seen"]))):
-            record.places = [Listed(self.ledger.watchlist(), next(self.positions), text, watched)]
+        if score is None and (self.is_list or self.is_watchlist or (not watched and UNSEEN.fullmatch(cells["seen"]))):
+            record.places = [Listed(self.list_number(), next(self.positions), text, watched)]
             return record
         if score is not None:
             record.rating = Rated(score, rated or watched)
         _add_viewing(record, cells, watched, Reviewed(text, rated or watched) if text else None)
         return record
+
+    def list_number(self) -> int:
+        if self.is_watchlist or not self.is_list:
+            return self.ledger.watchlist()
+        self.ledger.note(
+            "A table with no ratings or dates becomes a list."
+            " To have its films marked as seen or put on the watchlist, name it “watched” or “watchlist”."
+        )
+        return self.ledger.list_number(id(self.table), NamedList(stem(self.table.path) or "Imported films"))
 
     def key(self, film: Facts) -> str:
         """Namesakes by different directors stay apart."""
@@ -114,7 +134,7 @@ class _Sheet:
 
 
 def _add_viewing(record: Record, cells: Row, watched: datetime | None, review: Reviewed | None) -> None:
-    is_rewatch, tags = cells["rewatch"].lower() in values.YES, list(values.names(cells["tags"]))
+    is_rewatch, tags = cells["rewatch"].lower() in values.YES, values.tags(cells["tags"])
     if watched or is_rewatch or tags:
         score = record.rating.score if record.rating else None
         record.viewings = [Watched(watched.date() if watched else None, is_rewatch, score, tags=tags, review=review)]

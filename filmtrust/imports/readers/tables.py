@@ -1,6 +1,7 @@
 """Finds the table in a CSV file or a sheet: its separator, its header and its rows."""
 
 import io
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -10,6 +11,8 @@ from filmtrust.imports.readers.delimited import Line
 
 OPENING_ROWS = 25
 WIDEST = 200
+
+_NUMBER = re.compile(r"\d[\d.,]*")
 
 
 class Row(dict[str, str]):
@@ -59,7 +62,7 @@ def from_text(path: str, text: str) -> Table:
     limits.at_most(limits.MAX_LINES, max(text.count("\n"), text.count("\r")), "lines")
     limits.at_most(limits.MAX_VALUES, max(map(text.count, delimited.SEPARATORS)), "cells")
     lines = io.StringIO(text, newline=None).readlines()
-    separator = max(delimited.SEPARATORS[::-1], key=lambda separator: _fit(lines, separator))
+    separator = max(delimited.SEPARATORS, key=lambda separator: _fit(lines, separator))
     return from_lines(path, delimited.split(lines, separator))
 
 
@@ -73,25 +76,31 @@ def from_lines(path: str, source: Iterable[Line], unit: str = "line") -> Table:
 
 
 def _fit(lines: list[str], separator: str) -> tuple[int, int, bool]:
-    """How well a separator reveals a header, or else rows of equal width. Commas also occur in titles and numbers."""
+    """How well a separator reveals a header, or else splits rows. Commas also occur in titles and numbers."""
     opening = list(islice(delimited.split(lines, separator), OPENING_ROWS))
     strength, at = _header(opening)
-    if strength and len(opening[at].cells) == 1:
-        return strength, 0, separator == ","
-    return strength, sum(len(line.cells) > 1 for line in opening), separator != ","
+    widths = [len(line.cells) for line in opening]
+    return strength if strength and widths[at] > 1 else 0, len(widths) - widths.count(1), separator != ","
 
 
 def _header(opening: list[Line]) -> tuple[int, int]:
-    """How many known headings the likeliest header has, and its place."""
-    best = (0, 0)
-    for at, line in enumerate(opening):
-        cells = line.cells[:WIDEST]
-        roles = headings.roles(cells)
-        if len(roles) == 1 and (best[0] or at > 3) and sum(map(bool, cells)) == 1:
-            continue  # a film called Film
-        if roles.keys() & {"title", "imdb", "tmdb"} and (len(roles) > 1 or not any(map(str.isdigit, cells))):
-            is_list = {"position", "name", "url"} <= set(map(str.lower, cells))  # below a header for the list itself
-            strength = len(roles) + (WIDEST if is_list else 0)
-            if strength > best[0] or strength == best[0] == 1:
-                best = (strength, at)
-    return best
+    """The strength of the likeliest header, which is 0 if there is none, and its place."""
+    strengths = [(_strength(line.cells[:WIDEST], opening[at + 1 :]), at) for at, line in enumerate(opening)]
+    return max(strengths, key=lambda found: found[0], default=(0, 0))
+
+
+def _strength(cells: list[str], below: list[Line]) -> int:
+    """How many known headings a row has, unless it is a title above the table or a film called Film."""
+    roles = headings.roles(cells)
+    if not roles.keys() & {"title", "imdb", "tmdb"}:
+        return 0
+    if len(roles) < 3 and any(map(_NUMBER.fullmatch, cells)):
+        return 0
+    if _filled(cells) == 1 and sum(_filled(line.cells) > 1 for line in below) * 2 > len(below):
+        return 0
+    is_list = {"position", "name", "url"} <= set(map(str.lower, cells))  # Letterboxd has another header above this
+    return len(roles) + (WIDEST if is_list else 0)
+
+
+def _filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")

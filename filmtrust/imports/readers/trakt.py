@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from typing import Any
 
-from filmtrust.films.facts import LONGEST_TITLE, Facts, imdb_id_of
+from filmtrust.films.facts import Facts, imdb_id_of
 from filmtrust.imports.history import Listed, NamedList, Rated, Record, Reviewed, Watched
 from filmtrust.imports.readers import dates, kinds, values
 from filmtrust.imports.readers.documents import Document
@@ -52,7 +52,7 @@ def _text(item: Any, *keys: str) -> str:
     """The value at a path, as a cell would hold it. Empty if it is missing, or anything on the way is."""
     for key in keys:
         item = item.get(key) if isinstance(item, dict) else None
-    return "" if item is None else values.clean(str(item)).strip()
+    return "" if item is None or isinstance(item, dict | list) else values.clean(str(item)).strip()
 
 
 class _Export:
@@ -87,8 +87,7 @@ class _Export:
         if reason := SUBJECTS[subject]:
             parts = dict.fromkeys((_text(item, "show", "title"), _text(item, subject, "title")))
             title = ": ".join(filter(None, parts)) or _text(item, subject, "name")
-            film = Facts(values.one_line(title[:LONGEST_TITLE]), values.whole(_text(item, "show", "year"), 9999))
-            return Record(film, _key(item, subject), skipped=reason)
+            return Record(values.label(title, _text(item, "show", "year")), _key(item, subject), skipped=reason)
         record = Record(_facts(item["movie"]), _key(item, subject))
         if item.get("rating") is not None or "rated_at" in item:
             record.rating = Rated(values.required_score(_text(item, "rating"), TEN), self.time(item, "rated_at"))
@@ -118,16 +117,15 @@ class _Export:
             self.played.add(film)
 
     def reviews(self, comment: dict[str, Any]) -> list[Reviewed]:
-        text, marked = re.subn(r"\[/?spoiler\]", "", _text(comment, "comment"))
-        has_spoilers = bool(marked) or comment.get("spoiler") is True
-        text = values.markdown(text)
+        text = values.markdown(re.sub(r"\[/?spoiler\]", "||", _text(comment, "comment")))
+        has_spoilers = comment.get("spoiler") is True
         return [Reviewed(text, self.time(comment, "created_at"), has_spoilers)] if text else []
 
     def place(self, item: dict[str, Any], path: str) -> Listed:
         note, at = values.markdown(_text(item, "notes"), "note"), self.time(item, "listed_at")
         number = self.list_number(path)
         self.lengths[number] += 1
-        return Listed(number, values.whole(_text(item, "rank")) or self.lengths[number], note, at)
+        return Listed(number, values.position(_text(item, "rank")) or self.lengths[number], note, at)
 
     def list_number(self, path: str) -> int:
         """Only a file's name says which list it is."""

@@ -2,14 +2,16 @@
 
 import html
 import re
+from contextlib import suppress
 
 from markdownify import markdownify
 
-from filmtrust.films.facts import FIRST_YEAR, LONGEST_RUNTIME, LONGEST_TITLE, last_year
+from filmtrust.films.facts import FIRST_YEAR, LONGEST_RUNTIME, LONGEST_TITLE, Facts, last_year
 from filmtrust.imports.history import Scale
 from filmtrust.imports.readers.errors import RowError
-from filmtrust.imports.readers.limits import LONGEST_NAME, LONGEST_TEXT
+from filmtrust.imports.readers.limits import MAX_ROWS
 from filmtrust.imports.scales import read_score
+from filmtrust.ratings.models import LONGEST_NOTE, LONGEST_REVIEW, LONGEST_TAG, MOST_TAGS
 
 BLANKS = frozenset(("", "-", "--", "–", "—", "?", "??", "????", "n/a", "na", "#n/a", "null", "none", "nan", "\\n"))
 YES = frozenset(("yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "si", "sí", "rewatch", "wahr", "vrai"))
@@ -17,8 +19,8 @@ YES = frozenset(("yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "si", 
 _UNSAFE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\u200b]")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _TAG = re.compile(r"</?(?:a|b|i|u|s|p|em|strong|br|blockquote|span|div|ul|ol|li|h[1-6]|img|cite)(?:\s[^<>]*)?/?>", re.I)
-_YEAR = re.compile(r"(\d)[,. \xa0\u202f']?(\d{3})(?:[.,]0+|[-/]\d\d[-/]\d\d.*)?|(?:.{1,15}[-/. ])(\d{4})")
-_WHOLE = re.compile(r"(\d{1,3}(?:[,. ]\d{3}){1,3}|\d{1,10})(?:[.,]0)?(?: ?min\w*)?")
+_YEAR = re.compile(r"(\d)[,.\s']?(\d{3})(?:[.,]0+|[-/]\d\d[-/]\d\d.*)?|(?:.{1,15}[-/. ])(\d{4})")
+_WHOLE = re.compile(r"(\d{1,3}(?:[,.\s']\d{3}){1,3}|\d{1,10})(?:[.,]0)?(?: ?min\w*)?")
 
 
 def clean(text: str) -> str:
@@ -59,10 +61,18 @@ def year(text: str) -> int | None:
     return number
 
 
+def label(title_text: str, year_text: str) -> Facts:
+    """What can be shown of a row that is skipped or has failed."""
+    facts = Facts(one_line(title_text[:LONGEST_TITLE]))
+    with suppress(RowError):
+        facts.year = year(year_text)
+    return facts
+
+
 def score(text: str, scale: Scale) -> float | None:
     if is_blank(text):
         return None
-    found = read_score(text) if len(text) < 50 else None
+    found = read_score(text)
     if found is None:
         raise RowError(f"The rating {shown(text)} is not a number.")
     value = found.on(scale)
@@ -85,34 +95,49 @@ def whole(text: str, most: int = 2**31 - 1) -> int | None:
     return number if 0 < number <= most else None
 
 
+def position(text: str) -> int | None:
+    return whole(text, MAX_ROWS)
+
+
 def runtime(text: str) -> int | None:
     return whole(text, LONGEST_RUNTIME)
 
 
 def names(text: str) -> tuple[str, ...]:
-    """Directors, genres or tags, between commas."""
+    """Directors or genres, between commas or semicolons."""
     if is_blank(text):
         return ()
-    parts = (part.strip() for part in one_line(text).replace(";", ",").split(","))
-    return tuple(dict.fromkeys(part for part in parts if 0 < len(part) <= LONGEST_NAME))
+    return tuple(part for part in _parts(_decode_entities(text).replace(";", ",")) if len(part) <= LONGEST_TITLE)
+
+
+def tags(text: str) -> list[str]:
+    found = _parts(text)
+    if len(found) > MOST_TAGS or any(len(tag) > LONGEST_TAG for tag in found):
+        raise RowError(f"The tags {shown(text)} are over the limit of {MOST_TAGS}, of {LONGEST_TAG} characters each.")
+    return found
 
 
 def markdown(text: str, what: str = "review") -> str:
     """From plain text or HTML, with its line breaks."""
     if not text:
         return ""
-    if len(text) <= 5 * LONGEST_TEXT:  # tags may make up the difference
+    longest = LONGEST_REVIEW if what == "review" else LONGEST_NOTE
+    if len(text) <= 5 * longest:  # tags may make up the difference
         text = _from_html(text, what) if _TAG.search(text) else _decode_entities(text)
-    if len(text) > LONGEST_TEXT:
-        raise RowError(f"The {what} {shown(text)} is longer than {LONGEST_TEXT:,} characters.")
+    if len(text) > longest:
+        raise RowError(f"The {what} {shown(text)} is longer than {longest:,} characters.")
     return text.strip()
+
+
+def _parts(text: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, one_line(text).split(",")))))
 
 
 def _from_html(text: str, what: str) -> str:
     broken = re.sub(r"(?:<br ?/?>)?\r?\n", "<br/>", text)
     try:
         converted = markdownify(broken, escape_asterisks=False, escape_underscores=False, heading_style="atx")
-    except (RecursionError, ValueError, AssertionError):
+    except Exception:  # the parser has no one error for markup that it rejects
         raise RowError(f"The HTML in the {what} {shown(text)} cannot be read.") from None
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in clean(converted).split("\n")))
 

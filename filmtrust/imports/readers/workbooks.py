@@ -14,7 +14,8 @@ from io import BytesIO
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 MEMORY = 2**30
-SECONDS = 60
+SECONDS = 30
+MOST_OUTPUT = 50 * 2**20
 
 Sheets = dict[str, list[tuple[int, list[str]]]]
 
@@ -26,7 +27,7 @@ def read_sheets(content: bytes) -> Sheets | None:
         child = subprocess.run(command, input=content, capture_output=True, timeout=SECONDS, check=True)
     except subprocess.SubprocessError:
         return None
-    sheets: Sheets = json.loads(child.stdout)
+    sheets: Sheets | None = json.loads(child.stdout) if len(child.stdout) <= MOST_OUTPUT else None
     return sheets
 
 
@@ -38,7 +39,7 @@ def _sheets(content: bytes) -> Sheets:
             rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
             filled = ((number, row) for number, row in enumerate(rows, 1) if row.count("") < len(row))
             sheets[sheet.name] = [(number, list(map(_text, row))) for number, row in filled]
-    return sheets
+    return {name: rows for name, rows in sheets.items() if rows}
 
 
 def _text(cell: object) -> str:
