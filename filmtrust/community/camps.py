@@ -45,19 +45,6 @@ ANIMALS = (
 FILM_BUFFS = range(6, 15)
 """Members from every camp who have seen a great deal, and so make useful first friends."""
 
-FIRST_IMPRESSIONS = (
-    ("Not for me.", "I kept checking the time.", "I wanted to like it, and could not."),
-    ("Good in parts.", "Fine, though I doubt I will go back to it.", "Well made, but it kept me at arm's length."),
-    ("A very good night in.", "Better than I expected.", "It had me from the first ten minutes."),
-    ("One of the greats.", "I have thought about it all week.", "I would watch it again tomorrow."),
-)
-AFTERTHOUGHTS = (
-    ("The middle hour drags.", "I never believed a word of it.", "Others clearly see something that I do not."),
-    ("The start is stronger than the end.", "Twenty minutes shorter would have helped.", "One scene is superb."),
-    ("The ending is earned.", "The pacing never slips.", "It looks wonderful, too."),
-    ("Not a wasted shot.", "See it on the biggest screen you can.", "Go in knowing nothing."),
-)
-
 
 @dataclass(frozen=True)
 class Community:
@@ -67,7 +54,8 @@ class Community:
     bios: list[str]
     ratings: list[tuple[int, int, float]]
     links: list[tuple[int, int, int]]
-    reviews: list[tuple[int, int, str]]
+    tastes: Floats
+    """Members × films: how far above an ordinary film each would put each, in stars."""
 
 
 def simulate(film_tags: Sequence[set[str]], seed: int = 0) -> Community:
@@ -78,18 +66,16 @@ def simulate(film_tags: Sequence[set[str]], seed: int = 0) -> Community:
     camp = np.arange(len(names)) % len(CAMPS)
     taste = _tastes(film_tags, camp, random)
     ratings = [row for member in range(len(names)) for row in _ratings(member, taste[member], random)]
-    reviewed = (row for row in ratings if random.random() < 0.06)
     return Community(
         names=names,
         bios=[f"A simulated member with a taste for {CAMPS[at].bio}." for at in camp],
         ratings=ratings,
         links=_links(taste, camp, random),
-        reviews=[(member, film, _review(stars, random)) for member, film, stars in reviewed],
+        tastes=taste,
     )
 
 
 def _tastes(film_tags: Sequence[set[str]], camp: Ints, random: np.random.Generator) -> Floats:
-    """Members × films: how far above an ordinary film each would put each, in stars."""
     leaning = np.array([[len(tags & one.loves) - len(tags & one.dislikes) for tags in film_tags] for one in CAMPS])
     by_camp = 0.8 * np.tanh(leaning) + random.normal(0, 0.3, leaning.shape) + random.normal(0, 0.25, len(film_tags))
     second_camp, drift = random.integers(len(CAMPS), size=len(camp)), random.uniform(0, 0.35, (len(camp), 1))
@@ -115,8 +101,3 @@ def _links(taste: Floats, camp: Ints, random: np.random.Generator) -> list[tuple
                 level = round(4 + 5.5 * agreement[pair] + random.normal(0, 1))
                 links[pair] = min(level, 10) if level > 1 else DISTRUST
     return [(*pair, level) for pair, level in links.items()]
-
-
-def _review(stars: float, random: np.random.Generator) -> str:
-    mood = int(np.searchsorted([2.5, 3.5, 4.5], stars, side="right"))
-    return f"{random.choice(FIRST_IMPRESSIONS[mood])} {random.choice(AFTERTHOUGHTS[mood])}"

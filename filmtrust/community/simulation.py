@@ -10,13 +10,14 @@ from django.utils import timezone
 from filmtrust.accounts.models import Member
 from filmtrust.accounts.usernames import SIMULATED_PREFIX
 from filmtrust.community.camps import FILM_BUFFS, Community, simulate
+from filmtrust.community.journal_rows import store_journals
+from filmtrust.community.journals import make_up_journals
 from filmtrust.core.bulk import insert_rows
 from filmtrust.core.models import Site, Source
 from filmtrust.core.text import fold
 from filmtrust.films.models import Film
 from filmtrust.films.selectors import listed_films
 from filmtrust.films.starter import load_starter_catalogue
-from filmtrust.ratings.models import Rating, Review
 from filmtrust.recommendations.services import request_build, start_afresh
 from filmtrust.trust.levels import blur
 from filmtrust.trust.models import Link
@@ -41,19 +42,7 @@ def add_simulation() -> None:
     community = simulate([_tags(film) for film in films])
     source = Source.objects.create(kind=Source.Kind.SIMULATION)
     ids = _create_members(community, source)
-    entry = {"private": False, "source_id": source.pk}
-    insert_rows(
-        Rating,
-        ["member_id", "film_id", "stars"],
-        ((ids[member], films[film].pk, stars) for member, film, stars in community.ratings),
-        common=entry | {"rated_at": timezone.now()},
-    )
-    insert_rows(
-        Review,
-        ["member_id", "film_id", "text"],
-        ((ids[member], films[film].pk, text) for member, film, text in community.reviews),
-        common=entry | {"has_spoilers": False, "written_at": timezone.now()},
-    )
+    store_journals(make_up_journals(community, films, timezone.now()), ids, source)
     links = [(ids[truster], ids[trusted], level) for truster, trusted, level in community.links]
     for admin in Member.objects.filter(is_superuser=True).values_list("pk", flat=True):
         links += [(admin, ids[friend], level) for friend, level in zip(FILM_BUFFS, HOST_LEVELS, strict=False)]
@@ -63,8 +52,8 @@ def add_simulation() -> None:
 
 
 def open_demo_account() -> tuple[str, str]:
-    """Gives one simulated member a new password. Returns the username and the password."""
-    member = Member.objects.filter(source__kind=Source.Kind.SIMULATION).earliest("pk")
+    """Gives one simulated film buff a new password. Returns the username and the password."""
+    member = Member.objects.filter(source__kind=Source.Kind.SIMULATION).order_by("pk")[FILM_BUFFS[0]]
     password = secrets.token_urlsafe(12)
     member.set_password(password)
     member.save(update_fields=["password"])

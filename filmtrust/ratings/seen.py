@@ -52,7 +52,9 @@ def films_seen(
     found = {row[0]: Seen(*row) for row in columns}
     for film, day, private in viewings.values_list("film", "watched_on", "private"):
         seen = found.setdefault(film, Seen(film))
-        seen.when = max(filter(None, [seen.when, day and datetime.combine(day, time(), UTC)]), default=None)
+        if day:
+            midnight = datetime.combine(day, time(), UTC)
+            seen.when = max(seen.when or midnight, midnight)
         if seen.stars is None:
             seen.private &= private
 

@@ -1,8 +1,17 @@
 import re
 
+from django.urls import reverse
+
 from filmtrust.accounts.models import Member
 from filmtrust.films.models import Film
+from filmtrust.ratings.models import FilmList, Review, Viewing
 from tests.club import work
+
+PAGES_OF = {
+    Viewing: ["edit_viewing"],
+    Review: ["read_review", "edit_review"],
+    FilmList: ["list", "edit_list", "share_list", "arrange_list"],
+}
 
 
 def everything_seen(browser):
@@ -19,9 +28,14 @@ def everything_seen(browser):
     ]
     for pk in films:
         paths += [f"/films/{pk}/", f"/films/{pk}/friends/", f"/api/v1/ratings/{pk}/"]
+    paths += [f"/films/{pk}/{view}/" for pk in films[:1] for view in ("log", "lists", "shortcuts")]
+    paths += ["/people/owner/?sort=difference"]
     for pk, name in Member.objects.values_list("pk", "username"):
         paths += [f"/people/{name}/", f"/people/{name}/following/", f"/api/v1/trust/{name}/"]
+        paths += [f"/people/{name}/{tab}/" for tab in ("diary", "reviews", "watchlist", "lists")]
         paths += [f"/admin/accounts/member/{pk}/{view}/" for view in ("change", "delete")]
+    for model, views in PAGES_OF.items():
+        paths += [reverse(view, args=[pk]) for pk in model.objects.values_list("pk", flat=True) for view in views]
     responses = {path: browser.get(path) for path in paths}
     return {
         path: f"{response.status_code} " + re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", response.text)

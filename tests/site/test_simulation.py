@@ -1,15 +1,19 @@
 from collections import Counter
+from datetime import timedelta
 
 import numpy as np
 from django.apps import apps
+from django.db.models import F, Max, Min
+from django.utils import timezone
 
 from filmtrust.accounts.models import Member
 from filmtrust.community.camps import CAMPS, simulate
-from filmtrust.community.simulation import add_simulation, remove_simulation
+from filmtrust.community.simulation import add_simulation, open_demo_account, remove_simulation
 from filmtrust.films.models import Film
 from filmtrust.films.starter import load_starter_catalogue
 from filmtrust.jobs.models import Job, Kind, Priority
 from filmtrust.jobs.runner import finish
+from filmtrust.ratings.models import ListItem, Rating, Review, Viewing
 from filmtrust.ratings.services import rate
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.selectors import picks
@@ -48,6 +52,19 @@ def test_it_gives_the_admin_explained_picks_and_leaves_no_trace(boss):
     assert sum(pick.reasons[0].kind == "friends" for pick in picks(boss, 1, 12).predictions) >= 6
     assert "simulated" in browser.get(simulated[0].get_absolute_url()).text
     assert "Remove the simulated community" in browser.get("/invitations/").text
+
+    buff = Member.objects.get(username=open_demo_account()[0])
+    for tab, marks in (("diary", ["Rewatch", 'class="tag"']), ("reviews", ["prose"]), ("lists", ["My top ten"])):
+        page = browser.get(f"/people/{buff.username}/{tab}/").text
+        assert all(mark in page for mark in marks)
+    assert browser.get(f"/people/{buff.username}/watchlist/").text.count('class="card"') == 24
+    assert not ListItem.objects.filter(film_list__is_watchlist=True, film__ratings__member=F("film_list__member"))
+    dates = Rating.objects.exclude(member=boss).aggregate(first=Min("rated_at"), last=Max("rated_at"))
+    assert dates["first"] + timedelta(days=1000) < dates["last"] < timezone.now()
+    assert not Viewing.objects.filter(watched_on__year__lt=F("film__year"))
+    assert Review.objects.values("text").distinct().count() > 0.9 * Review.objects.count() > 500
+    assert Review.objects.dates("written_at", "month").count() > 30
+    assert Review.objects.exclude(viewing=None).count() == Review.objects.filter(viewing__film=F("film")).count() > 0
 
     set_level(boss, simulated[0], -1)
     remove_simulation()

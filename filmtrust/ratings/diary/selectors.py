@@ -24,7 +24,8 @@ class Diary:
 def diary_entries(viewer: Viewer, member: Member) -> QuerySet[Any]:
     """Latest first, and the undated last. Each has `shown_stars`, and the id of its `shown_review`."""
     review = Review.objects.visible_to(viewer).filter(viewing=OuterRef("pk")).values("pk")
-    entries = visible_viewings(viewer).filter(member=member).exclude(BARE).annotate(shown_review=Subquery(review))
+    logged = visible_viewings(viewer).filter(member=member).exclude(BARE)
+    entries: QuerySet[Any] = logged.annotate(shown_review=Subquery(review))
     return entries.select_related("film").order_by(F("watched_on").desc(nulls_last=True), "-pk")
 
 
