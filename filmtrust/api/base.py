@@ -1,10 +1,19 @@
-from typing import Any, cast
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
+from django.shortcuts import get_object_or_404
 from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.links import full_url
+from filmtrust.core.paging import LAST_PAGE, Page
 from filmtrust.films.models import Film
+from filmtrust.films.selectors import present_ids
+
+T = TypeVar("T")
 
 
 class MemberView(APIView):
@@ -21,6 +30,10 @@ class Input(serializers.Serializer[Any]):
         return dict(serializer.validated_data)
 
 
+class PageInput(Input):
+    page = serializers.IntegerField(min_value=1, max_value=LAST_PAGE, default=1)
+
+
 class NumberField(serializers.FloatField):
     """DRF's own would read `true` as 1."""
 
@@ -31,4 +44,14 @@ class NumberField(serializers.FloatField):
 
 
 def film_json(film: Film) -> dict[str, Any]:
-    return {"id": film.pk, "title": film.title, "year": film.year, "director": film.director}
+    return {"id": film.pk, "title": film.title, "year": film.year, "director": film.director, "imdb_id": film.imdb_id}
+
+
+def listed_film(film_id: int) -> Film:
+    """An id goes on working after its film is merged into another."""
+    return get_object_or_404(Film, pk=present_ids([film_id]).get(film_id, 0))
+
+
+def paged(request: Request, page: Page[T], to_json: Callable[[T], Any]) -> dict[str, Any]:
+    following = replace_query_param(full_url(request, request.get_full_path()), "page", page.number + 1)
+    return {"next": following if page.has_next else None, "results": list(map(to_json, page.items))}

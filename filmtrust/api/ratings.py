@@ -1,12 +1,10 @@
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from filmtrust.api.base import Input, MemberView, NumberField, film_json
+from filmtrust.api.base import Input, MemberView, NumberField, film_json, listed_film
 from filmtrust.films.models import Film
-from filmtrust.films.selectors import listed_films
 from filmtrust.ratings import services
 from filmtrust.ratings.models import Rating
 from filmtrust.ratings.selectors import own_rating
@@ -19,22 +17,18 @@ class RatingInput(Input):
 
 class OwnRating(MemberView):
     def get(self, request: Request, film_id: int) -> Response:
-        film = _film(film_id)
+        film = listed_film(film_id)
         if rating := own_rating(self.member, film):
             return _response(film, rating)
         raise Http404
 
     def put(self, request: Request, film_id: int) -> Response:
-        film = _film(film_id)
+        film = listed_film(film_id)
         return _response(film, services.rate(self.member, film, **RatingInput.read(request.data)))
 
     def delete(self, request: Request, film_id: int) -> Response:
-        services.unrate(self.member, _film(film_id))
+        services.unrate(self.member, listed_film(film_id))
         return Response(status=204)
-
-
-def _film(film_id: int) -> Film:
-    return get_object_or_404(listed_films(), pk=film_id)
 
 
 def _response(film: Film, rating: Rating) -> Response:

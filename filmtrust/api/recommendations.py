@@ -5,19 +5,14 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from filmtrust.api.base import Input, MemberView, film_json
-from filmtrust.core.links import full_url
-from filmtrust.core.paging import LAST_PAGE
-from filmtrust.films.selectors import films_in_order
+from filmtrust.api.base import Input, MemberView, PageInput, film_json, paged
+from filmtrust.core.paging import Page
+from filmtrust.films.selectors import present_ids
 from filmtrust.recommendations import selectors
 from filmtrust.recommendations.predictions import Prediction
 
 PAGE_SIZE = 20
 MOST_FILMS = 200
-
-
-class PageInput(Input):
-    page = serializers.IntegerField(min_value=1, max_value=LAST_PAGE, default=1)
 
 
 class FilmsInput(Input):
@@ -30,16 +25,18 @@ class Recommendations(MemberView):
     def get(self, request: Request) -> Response:
         page = PageInput.read(request.query_params)["page"]
         advice = selectors.picks(self.member, page, PAGE_SIZE)
-        following = full_url(request, f"{request.path}?page={page + 1}") if advice.has_more else None
-        return Response({"fresh": advice.is_fresh, "next": following, "results": list(map(_json, advice.predictions))})
+        return Response(
+            {"fresh": advice.is_fresh, **paged(request, Page(advice.predictions, page, advice.has_more), _json)}
+        )
 
 
 class Predictions(MemberView):
     def get(self, request: Request) -> Response:
         ids = FilmsInput.read(request.query_params)["film"]
-        if missing := set(ids) - {film.pk for film in films_in_order(ids)}:
+        present = present_ids(ids)
+        if missing := set(ids) - present.keys():
             raise NotFound(f"There is no film {min(missing)}.")
-        advice = selectors.predictions(self.member, ids)
+        advice = selectors.predictions(self.member, [present[film] for film in ids])
         return Response({"fresh": advice.is_fresh, "results": list(map(_json, advice.predictions))})
 
 

@@ -10,7 +10,7 @@ from django.db.models import Q
 from filmtrust.core.errors import RefusedError
 from filmtrust.films.models import Film, FilmName
 from filmtrust.films.recording import fill_in
-from filmtrust.films.selectors import facts_of, listed_films
+from filmtrust.films.selectors import facts_of, listed_films, references_to_films
 from filmtrust.jobs.services import announce_change
 from filmtrust.ratings.models import ListItem, Rating, Review, Viewing
 from filmtrust.recommendations.services import request_build
@@ -26,7 +26,7 @@ def merge_films(kept_by_duplicate: Mapping[int, int]) -> None:
     if duplicates & kept or len(films) < len(duplicates | kept):
         raise RefusedError("Only two different films that are still listed can be merged.")
     raters = set(Rating.objects.filter(film__in=duplicates).values_list("member", flat=True))
-    for model, field in _references():
+    for model, field in references_to_films():
         rows = model._base_manager.all()
         for duplicate in set(rows.filter(**{f"{field}__in": duplicates}).values_list(field, flat=True)):
             _settle_clashes(model, field, duplicate, kept_by_duplicate[duplicate])
@@ -48,13 +48,6 @@ def merge_films(kept_by_duplicate: Mapping[int, int]) -> None:
     request_build()
 
 
-def _references() -> Iterator[tuple[type[models.Model], str]]:
-    """Every foreign key to a film, in any app, but for the film's own names and genres."""
-    for relation in Film._meta.get_fields(include_hidden=True):
-        if isinstance(relation, models.ManyToOneRel) and relation.related_model not in (FilmName, Film.genres.through):
-            yield relation.related_model, relation.field.name
-
-
 def _settle_clashes(model: type[models.Model], field: str, duplicate: int, kept: int) -> None:
     """Where the two films have a row each and one is allowed, the kept film's stays, unless the model has a rule."""
     for fields, condition in _unique_sets(model):
@@ -65,7 +58,7 @@ def _settle_clashes(model: type[models.Model], field: str, duplicate: int, kept:
             for row in sorted(rows, key=lambda row: getattr(row, f"{field}_id") != kept):
                 first = seen.setdefault(tuple(getattr(row, name) for name in others), row)
                 if first is not row:
-                    _RULES.get(model, lambda _, loser: loser.delete())(first, row)
+                    _RULES.get(model, _keep_first)(first, row)
 
 
 def _unique_sets(model: type[models.Model]) -> Iterator[tuple[tuple[str, ...], Q]]:
@@ -74,6 +67,10 @@ def _unique_sets(model: type[models.Model]) -> Iterator[tuple[tuple[str, ...], Q
     for constraint in model._meta.constraints:
         if isinstance(constraint, models.UniqueConstraint):
             yield tuple(constraint.fields), constraint.condition or Q()
+
+
+def _keep_first(_: models.Model, other: models.Model) -> None:
+    other.delete()
 
 
 def _two_ratings(one: Rating, other: Rating) -> None:

@@ -9,6 +9,7 @@ from filmtrust.accounts.models import Invitation, Member
 from filmtrust.accounts.selectors import open_invitations
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site, new_secret
+from filmtrust.films.selectors import unused_films
 from filmtrust.jobs.models import Kind, Priority
 from filmtrust.jobs.services import announce_change, announce_visibility, enqueue
 from filmtrust.recommendations.services import request_build
@@ -59,12 +60,20 @@ def set_suspended(member: Member, suspended: bool) -> None:
     announce_visibility(member.pk)
 
 
+def leave(member: Member, password: str) -> None:
+    if not member.check_password(password):
+        raise RefusedError("That is not your password.")
+    delete_member(member)
+
+
 @transaction.atomic
 def delete_member(member: Member) -> None:
     """Deletes a member with everything they recorded, and rebuilds the model without it."""
     _keep_an_admin(member)
     followers = list(member.links_in.values_list("truster", flat=True))
+    sources = list(member.imports.values_list("source", flat=True))
     member.delete()
+    unused_films().filter(source__in=sources).delete()  # what only their imports brought
     request_build()
     enqueue(Kind.REFRESH, followers, Priority.FRIENDS_CHANGE)
 

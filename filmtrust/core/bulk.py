@@ -1,7 +1,8 @@
 """Reads and writes of many rows, without the cost of a model instance for each."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -48,6 +49,23 @@ def insert_rows(
     return ids
 
 
+def update_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Each row is an id, then the values of the columns."""
+    settings = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in columns)
+    with connection.cursor() as cursor:
+        statement = f"UPDATE {model._meta.db_table} SET {settings} WHERE id = %s"
+        cursor.executemany(statement, [[*values, pk] for pk, *values in rows])
+
+
 def stored(value: Any) -> Any:
-    """A value as `insert_rows` takes it in a row. Only a time needs this."""
-    return connection.ops.adapt_datetimefield_value(value) if isinstance(value, datetime) else value
+    """A time, a date or a JSON list, as `insert_rows` takes it in a row. Other values need no change."""
+    if isinstance(value, datetime):
+        return connection.ops.adapt_datetimefield_value(value)
+    if isinstance(value, date):
+        return value.isoformat()
+    return json.dumps(value) if isinstance(value, list) else value
+
+
+def overwriting(target: str, columns: Iterable[str]) -> str:
+    """An `on_conflict` that gives the row in the way these columns of the new one."""
+    return f"({target}) DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in columns)}"

@@ -104,7 +104,8 @@ def _title_fit(wanted: Facts, held: Facts, gap: int | None) -> Fit:
 
 
 def _gap(year: int | None, other: int | None) -> int | None:
-    return abs(year - other) if year and other else None
+    """None if only one is known."""
+    return abs(year - other) if year and other else 0 if year == other else None
 
 
 def _directors(facts: Facts) -> set[str]:
@@ -130,7 +131,7 @@ def _similar_keys(wanted: Mapping[int, Facts]) -> Iterator[tuple[int, int]]:
     def shelf(year: int) -> list[tuple[str, int]]:
         return list(_titles().filter(film__year=year).values_list("key", "film"))
 
-    by_year = defaultdict(list)
+    by_year: dict[int, list[tuple[int, str]]] = defaultdict(list)
     for at, facts in wanted.items():
         by_year[facts.year or 0] += [(at, key_of(title)) for title in facts.titles]
     for year in sorted(by_year.keys() - {0}):

@@ -51,6 +51,10 @@ class Film(models.Model):
         return reverse("film", args=[self.pk])
 
     @property
+    def decade(self) -> int | None:
+        return self.year and self.year // 10 * 10
+
+    @property
     def directors(self) -> list[str]:
         return [name.strip() for name in self.director.split(",") if name.strip()]
 

@@ -7,8 +7,8 @@ from typing import Any
 from django.db import transaction
 from msgspec.structs import replace
 
-from filmtrust.core.bulk import batches, insert_rows
-from filmtrust.core.models import Source
+from filmtrust.core.bulk import batches, insert_rows, update_rows
+from filmtrust.core.models import Site, Source
 from filmtrust.films.facts import Facts, combined, tidied
 from filmtrust.films.identity import identify, identity
 from filmtrust.films.models import Film, FilmName, Genre
@@ -19,6 +19,7 @@ from filmtrust.films.selectors import FACT_COLUMNS, facts_of
 @transaction.atomic
 def record_films(facts: Sequence[Facts], source: Source | None) -> list[int]:
     """Each film's id. One that is here already, by an outside id or else its very title and year, is filled in."""
+    _take_turn()
     found = identify(facts)
     known: dict[int, Facts] = {}
     new: dict[object, Facts] = {}
@@ -27,13 +28,20 @@ def record_films(facts: Sequence[Facts], source: Source | None) -> list[int]:
             known[film] = combined(known[film], one) if film in known else one
         else:
             new.setdefault(identity(one), one)
+    if source and source.kind == Source.Kind.CATALOGUE:  # it knows better than one member's file
+        for some in batches(known):
+            adopted = Film.objects.filter(pk__in=some, source__kind=Source.Kind.IMPORT)
+            fill_in({film: known[film] for film in adopted.values_list("pk", flat=True)}, retitle=True)
+            adopted.update(source=source)
     fill_in(known)
     created = dict(zip(new, create_films(list(new.values()), source), strict=True))
     return [film or created[identity(one)] for one, film in zip(facts, found, strict=True)]
 
 
+@transaction.atomic
 def create_films(facts: Sequence[Facts], source: Source | None, keys: Iterable[object] = ()) -> list[int]:
     """New films, whatever the catalogue holds. An outside id that another film has is left out."""
+    _take_turn()
     facts = _with_free_ids([(None, tidied(one)) for one in facts])
     rows = ((str(key), *_row(one)) for one, key in zip(facts, chain(keys, repeat("")), strict=False))
     common = {"poster": "", "source_id": source and source.pk}
@@ -46,6 +54,7 @@ def create_films(facts: Sequence[Facts], source: Source | None, keys: Iterable[o
 @transaction.atomic
 def fill_in(known: Mapping[int, Facts], *, retitle: bool = False) -> None:
     """Gives films the facts that they lack. With `retitle`, the new title and year win too."""
+    _take_turn()
     before = facts_of(known)
     offered = _with_free_ids([(film, tidied(known[film])) for film in before])
     after = {
@@ -53,10 +62,7 @@ def fill_in(known: Mapping[int, Facts], *, retitle: bool = False) -> None:
         for (film, old), new in zip(before.items(), offered, strict=True)
     }
     changed = {film: facts for film, facts in after.items() if facts != before[film]}
-    updates = ", ".join(f"{column} = excluded.{column}" for column in FACT_COLUMNS)
-    rows = ((film, *_row(facts)) for film, facts in changed.items())
-    unused = {"poster": "", "source_key": ""}  # every row is an update
-    insert_rows(Film, ["id", *FACT_COLUMNS], rows, common=unused, on_conflict=f"(id) DO UPDATE SET {updates}")
+    update_rows(Film, FACT_COLUMNS, ((film, *_row(facts)) for film, facts in changed.items()))
     reindex({film: facts for film, facts in changed.items() if [*_names(facts)] != [*_names(before[film])]})
     _add_genres((film, facts) for film, facts in changed.items() if not before[film].genres)
 
@@ -66,6 +72,11 @@ def reindex(films: Mapping[int, Facts]) -> None:
     for some in batches(films):
         FilmName.objects.filter(film__in=some).delete()
     _index(films.items())
+
+
+def _take_turn() -> None:
+    """So that two writers cannot both find that a film is missing."""
+    list(Site.objects.select_for_update().values("pk"))
 
 
 def _with_free_ids(films: Sequence[tuple[int | None, Facts]]) -> list[Facts]:

@@ -1,11 +1,12 @@
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from django.db.models import QuerySet
+from django.db.models import PROTECT, Exists, ManyToOneRel, Model, OuterRef, QuerySet
+from django.db.models.functions import Coalesce
 
 from filmtrust.core.bulk import batches
 from filmtrust.films.facts import Facts
-from filmtrust.films.models import Film
+from filmtrust.films.models import Film, FilmName
 
 FACT_COLUMNS = (
     *("title", "original_title", "other_titles", "director"),
@@ -35,6 +36,30 @@ def facts_of(ids: Iterable[int]) -> dict[int, Facts]:
         for pk, title, original, others, director, year, *rest in rows:
             lists = (_parts(others, "\n"), _parts(director, ","), tuple(sorted(genres[pk])))
             found[pk] = Facts(title, year, original, *lists, *rest)
+    return found
+
+
+def references_to_films() -> Iterator[tuple[type[Model], str]]:
+    """Every foreign key to a film, in any app, but for the film's own names and genres."""
+    for relation in Film._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel) and relation.related_model not in (FilmName, Film.genres.through):
+            yield relation.related_model, relation.field.name
+
+
+def unused_films() -> QuerySet[Film]:
+    """Those that could be deleted: no record that protects its film refers to one."""
+    films = listed_films()
+    for model, field in references_to_films():
+        if getattr(model, field).field.remote_field.on_delete is PROTECT:
+            films = films.filter(~Exists(model._base_manager.filter(**{field: OuterRef("pk")})))
+    return films
+
+
+def present_ids(ids: Iterable[int | None]) -> dict[int | None, int]:
+    """For each id, itself or that of the film it was merged into. A deleted film is left out."""
+    found: dict[int | None, int] = {}
+    for some in batches(set(filter(None, ids))):
+        found |= Film.objects.filter(pk__in=some).values_list("pk", Coalesce("merged_into", "pk"))
     return found
 
 

@@ -4,11 +4,13 @@
 """
 
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from filmtrust.films.facts import Facts
+
+Level = Literal[-1, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
 
 
 class Scale(NamedTuple):
@@ -80,6 +82,29 @@ class Record(Struct, omit_defaults=True):
     """Why it is not a film."""
     error: str = ""
 
+    @property
+    def every_review(self) -> list[Reviewed]:
+        return [viewing.review for viewing in self.viewings if viewing.review] + self.reviews
+
+
+class Profile(Struct):
+    display_name: str
+    bio: str
+    visibility: str
+    network_only: bool
+
+
+class Person(Struct, omit_defaults=True):
+    """Someone whom the member follows, distrusts or blocks."""
+
+    username: str
+    mark: str
+    """It tells them from a namesake on another site."""
+    is_followed: bool = False
+    level: Level | None = None
+    genre_levels: dict[str, Level] = {}
+    is_blocked: bool = False
+
 
 class History(Struct, omit_defaults=True):
     format: str
@@ -91,3 +116,6 @@ class History(Struct, omit_defaults=True):
     """Whether the scale was read off the scores, so that the member should check it."""
     notes: list[str] = []
     """Sentences for the member, such as which files of an archive were left out."""
+    profile: Profile | None = None
+    """With `people`, only in our own format."""
+    people: list[Person] = []

@@ -1,7 +1,8 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from filmtrust.core.paging import Page
+from filmtrust.core.paging import Page, page_of
+from filmtrust.films.browsing import browse, search_within
 from filmtrust.films.search import search_films
 from filmtrust.films.services import AlreadyListedError, add_film
 from filmtrust.pages.base import (
@@ -14,14 +15,22 @@ from filmtrust.pages.base import (
 )
 from filmtrust.pages.cards import cards_for
 from filmtrust.pages.forms import FilmForm
+from filmtrust.pages.wishes import BrowseForm
 from filmtrust.recommendations import selectors as recommendations
+
+PAGE_SIZE = 24
 
 
 @open_to_visitors
 def films(request: Request) -> HttpResponse:
-    query = search_query(request)
-    page = Page(search_films(query), 1, False) if query else recommendations.well_known_films(page_number(request), 24)
-    context = {"query": query, "page": page, "cards": cards_for(request.user, page.items)}
+    query, form, number = search_query(request), BrowseForm(request.GET), page_number(request)
+    if query:
+        page = Page(search_within(form.wish, query, PAGE_SIZE), 1, has_next=False)
+    elif form.chosen:
+        page = page_of(browse(form.wish, form.chosen.get("order", "known")), number, PAGE_SIZE)
+    else:
+        page = recommendations.well_known_films(number, PAGE_SIZE)
+    context = {"query": query, "form": form, "page": page, "cards": cards_for(request.user, page.items)}
     return render_page(request, "films/films.html", "results", context)
 
 

@@ -14,14 +14,19 @@ from django.db import IntegrityError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.html import format_html
 
 from filmtrust.accounts.models import Invitation, Member
 from filmtrust.accounts.selectors import open_invitations
+from filmtrust.catalogue.downloads import DOWNLOADS
+from filmtrust.catalogue.services import request_load
 from filmtrust.community import membership
 from filmtrust.community.simulation import add_simulation
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site
 from filmtrust.pages.passwords import PASSWORD_HELP, Reworded
+
+FIRST_DOWNLOADS = ("ml-latest-small", "movietweetings")
 
 
 def held_invitation(request: HttpRequest) -> Invitation | None:
@@ -76,6 +81,16 @@ class SetupForm(forms.Form):
         initial=True,
     )
 
+    background = forms.ChoiceField(
+        label="Start from public ratings",
+        help_text="The site downloads their films, and learns from their ratings, so that picks are good from your "
+        "first few stars. The raters never appear as members or in averages. MovieLens is for non-commercial use.",
+        choices=[("", "No, download nothing"), *((name, DOWNLOADS[name].label) for name in FIRST_DOWNLOADS)],
+        initial="",
+        required=False,
+        widget=forms.RadioSelect,
+    )
+
     def clean_username(self) -> Any:
         return get_adapter().clean_username(self.cleaned_data["username"])
 
@@ -93,13 +108,19 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     form = SetupForm(request.POST or None)
     if not form.is_valid():
         return render(request, "accounts/setup.html", {"form": form})
-    simulate = form.cleaned_data.pop("simulate")
+    simulate, background = form.cleaned_data.pop("simulate"), form.cleaned_data.pop("background")
     try:
         login(request, membership.create_first_admin(token, **form.cleaned_data))
     except RefusedError:
         return render(request, "accounts/setup_done.html", status=404)
     if simulate:
         add_simulation()
+    if background:
+        request_load(background, background=True)
+        link = reverse("admin:catalogue_load_changelist")
+        messages.info(
+            request, format_html('<span>The download has begun. <a href="{}">See how it is going</a>.</span>', link)
+        )
     return redirect("picks" if simulate else "welcome")
 
 

@@ -4,11 +4,12 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRedirect
 
 from filmtrust.core.models import Site
+from filmtrust.imports.readers import MAX_BYTES
 from filmtrust.pages.base import page_of_origin
 
 
@@ -20,6 +21,21 @@ def never_stored(get_response: Callable[[HttpRequest], HttpResponse]) -> Callabl
         if "immutable" not in response.get("Cache-Control", ""):
             response.headers["Cache-Control"] = "no-store"
         return response
+
+    return middleware
+
+
+def bounded_uploads(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Refuses a request that is larger than any upload before reading it. Django limits all but files."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        size = request.headers.get("Content-Length", "")
+        if not size.isdecimal() or int(size) <= MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return get_response(request)
+        message = f"The file is over the limit of {MAX_BYTES >> 20} MB."
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": message}, status=413)
+        return HttpResponse(message, content_type="text/plain; charset=utf-8", status=413)
 
     return middleware
 

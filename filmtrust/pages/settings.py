@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from filmtrust.accounts import services
-from filmtrust.community.membership import delete_member
+from filmtrust.community import membership
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.paging import page_of
 from filmtrust.pages.base import MemberRequest, action, go_back, page_number
@@ -44,10 +44,10 @@ def revoke_tokens(request: MemberRequest) -> HttpResponse:
 
 
 def leave(request: MemberRequest) -> HttpResponse:
-    form = LeaveForm(request.user, request.POST or None)
+    form = LeaveForm(request.POST or None)
     if form.is_valid():
         try:
-            delete_member(request.user)
+            membership.leave(request.user, form.cleaned_data["password"])
         except RefusedError as error:
             form.add_error(None, str(error))
         else:

@@ -15,6 +15,7 @@ urlpatterns = [
     path("films/<int:film_id>/review/", ratings.review, name="review"),
     path("", include("filmtrust.pages.journal.urls")),
     path("", include("filmtrust.pages.lookups")),
+    path("", include("filmtrust.pages.imports")),
     path("friends/", people.friends, name="friends"),
     path("people/", people.people, name="people"),
     path("people/<str:username>/", people.profile, name="profile"),

@@ -1,5 +1,5 @@
 import multiprocessing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from django.db import connections
@@ -27,6 +27,24 @@ class SiteCommand(Command):
         with _helping(refreshes, helpers), tqdm(total=count, desc="Picks", leave=False, disable=None) as bar:
             finish(refreshes, lambda: bar.update(min(1 + helpers, count - bar.n)))
         finish(Job.objects.filter(kind=Kind.TIDY))
+
+
+@contextmanager
+def staged_progress(say: Callable[[str], None]) -> Iterator[Callable[[str, int, int], None]]:
+    """Says each stage as it begins, with a bar below it on a terminal."""
+    current = ""
+    with tqdm(leave=False, disable=None, unit="", unit_scale=True) as bar:
+
+        def report(stage: str, done: int, total: int) -> None:
+            nonlocal current
+            if stage != current:
+                current = stage
+                bar.clear()
+                say(f"{stage}…")
+                bar.reset(total)
+            bar.update(done - bar.n)
+
+        yield report
 
 
 @contextmanager

@@ -1,0 +1,53 @@
+"""The row of filters above a grid of films."""
+
+from typing import Any
+
+from django import forms
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from filmtrust.films.browsing import Wish
+from filmtrust.films.facts import GENRES, last_year
+
+RUNTIME_NAMES = {"short": "Under 90 min", "usual": "Up to 2 hours", "long": "Over 2 hours"}
+
+
+class Menu(forms.Widget):
+    """A select. Django's own renders a template for each option, which takes longer than the rest of the page."""
+
+    choices: list[tuple[Any, str]]
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = ((key, " selected" * (str(key) == str(value)), label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html('<select name="{}" aria-label="{}">{}</select>', name, name.capitalize(), options)
+
+
+def menu(choices: dict[Any, str], **options: Any) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(choices=list(choices.items()), required=False, widget=Menu, **options)
+
+
+class WishForm(forms.Form):
+    """A value that is not on a menu counts as none."""
+
+    genre = menu({"": "Any genre"} | {name: name for name in GENRES})
+    decade = menu(
+        {"": "Any decade"} | {start: f"{start}s" for start in range((last_year() - 9) // 10 * 10, 1889, -10)},
+        coerce=int,
+        empty_value=None,
+    )
+    runtime = menu({"": "Any length"} | RUNTIME_NAMES)
+    director = forms.CharField(required=False, max_length=300)
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        self.is_valid()
+        return {name: value for name, value in self.cleaned_data.items() if value}
+
+    @property
+    def wish(self) -> Wish:
+        return Wish(**{name: value for name, value in self.chosen.items() if name in vars(Wish())})
+
+
+class BrowseForm(WishForm):
+    order = menu({"": "Best known", "newest": "Newest", "oldest": "Oldest"})
