@@ -15,8 +15,8 @@ from filmtrust.imports.readers.values import is_blank, shown
 
 Dates = Callable[[str], datetime | None]
 
-SITE_FORMS = ("%a %b %d %H:%M:%S %Y", "%b %d %Y, %H:%M", "%d %b %Y")
-"""IMDb's and Criticker's, which strptime reads many times faster than dateutil."""
+USUAL_FORMS = ("%a %b %d %H:%M:%S %Y", "%b %d %Y, %H:%M", "%d %b %Y", "%d %B %Y", "%B %d, %Y")
+"""strptime reads these many times faster than dateutil does. It keeps only five compiled."""
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 _NUMERIC = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:,? (.+))?")
@@ -83,7 +83,7 @@ def _spelled(text: str) -> datetime:
     """Parts that the text lacks are never filled in: a missing year comes out as year 4, and is rejected as such."""
     with suppress(ValueError):
         return datetime.fromisoformat(text)
-    for form in SITE_FORMS:
+    for form in USUAL_FORMS:
         with suppress(ValueError):
             return datetime.strptime(text, form)
     if len(text) > 60 or not re.match(r"\d{4}\D|.*[a-zA-Z]{3}", text):

@@ -7,6 +7,7 @@ from itertools import count
 from filmtrust.films.facts import Facts
 from filmtrust.imports.history import Listed, NamedList, Rated, Record, Reviewed, Watched
 from filmtrust.imports.readers import dates, headings, values
+from filmtrust.imports.readers.errors import RowError
 from filmtrust.imports.readers.ledger import Ledger, is_watchlist, stem
 from filmtrust.imports.readers.tables import Row, Table
 from filmtrust.imports.scales import STARS
@@ -69,6 +70,12 @@ def _list_number(table: Table, kind: str, ledger: Ledger) -> int:
     return ledger.list_number(id(table), ledger.describe(named, about["description"], about["date"], dates.reader()))
 
 
+def _facts(row: Row) -> Facts:
+    if "letterboxduri" not in row and "url" not in row:
+        raise RowError(f"The row {values.shown(','.join(row.values()))} is cut short.")
+    return Facts(values.title(row["name"]), values.year(row["year"]))
+
+
 class _Export:
     def __init__(self, ledger: Ledger, has_ratings: bool) -> None:
         self.ledger = ledger
@@ -79,7 +86,7 @@ class _Export:
         self.entries: dict[tuple[str, str], tuple[Watched | None, str]] = {}
 
     def film(self, row: Row) -> Record:
-        film = Facts(values.title(row["name"]), values.year(row["year"]))
+        film = _facts(row)
         known = self.namesakes[film.title, film.year]
         if address := row["letterboxduri"] or row["url"]:
             known[address] = None
@@ -129,7 +136,7 @@ class _Export:
         logged_at, watched_at = self.ledger.dates_in(table, "date"), self.ledger.dates_in(table, "watcheddate")
 
         def convert(row: Row) -> Record:
-            film = Facts(values.title(row["name"]), values.year(row["year"]))
+            film = _facts(row)
             score = values.score(row["rating"], STARS)
             logged, watched = logged_at(row["date"]), watched_at(row["watcheddate"])
             text = values.markdown(row["review"])

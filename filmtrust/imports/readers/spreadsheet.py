@@ -16,7 +16,7 @@ IMPORT_ONLY = {"tmdbid", "imdbid", "letterboxduri", "rating10", "watcheddate"}
 IMPORT_HEADINGS = IMPORT_ONLY | {"title", "year", "directors", "rating", "rewatch", "tags", "review"}
 UNSEEN = re.compile(r"no?|false|0|nein|non|not .*|un(?:seen|watched)|(?:want |plan )?to (?:watch|see)|watchlist", re.I)
 UNRATED = re.compile(r"unrated|not rated|nr|tb[ad]", re.I)
-SUMS = re.compile(r"(?:grand |sub)?totals?:?|average(?: rating| score)?:?|avg:?|mean:?|sum:?", re.I)
+FOOTER = re.compile(r"(?:(?:grand |sub)?totals?|average(?: rating| score)?|avg|mean|sum):?|[-=_`]{3,}", re.I)
 
 _GUARD = re.compile(r"^'(?='*[-=+@])")
 """The apostrophe that keeps a spreadsheet from taking a cell for a formula."""
@@ -74,7 +74,9 @@ def _is_list(table: Table, columns: dict[str, str]) -> bool:
 
 
 def _scores(table: Table, key: str) -> list[Score]:
-    return [score for cell in table.column(key) if (score := read_score(cell))]
+    """Without totals, which would widen the scale."""
+    rows = zip(table.column(table.roles().get("title", "")), table.column(key), strict=True)
+    return [score for title, cell in rows if not FOOTER.fullmatch(title) and (score := read_score(cell))]
 
 
 class _Sheet:
@@ -93,8 +95,8 @@ class _Sheet:
 
     def record(self, row: Row) -> Record:
         cells = Row({role: _unguarded(row[key]) for role, key in self.columns.items()})
-        if SUMS.fullmatch(cells["title"]) and not _has_identity(cells):
-            return Record(Facts(cells["title"]), skipped="A total, not a film.")
+        if FOOTER.fullmatch(cells["title"]) and not _has_identity(cells):
+            return Record(Facts(cells["title"]), skipped="A total or a ruled line, not a film.")
         film = _facts(cells)
         if reason := kinds.why_skipped(cells["type"]):
             return Record(film, skipped=reason)

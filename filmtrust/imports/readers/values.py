@@ -3,6 +3,7 @@
 import html
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from markdownify import markdownify
 
@@ -20,7 +21,7 @@ _UNSAFE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\u200b]")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _TAG = re.compile(r"</?(?:a|b|i|u|s|p|em|strong|br|blockquote|span|div|ul|ol|li|h[1-6]|img|cite)(?:\s[^<>]*)?/?>", re.I)
 _YEAR = re.compile(r"(\d)[,.\s']?(\d{3})(?:[.,]0+|[-/]\d\d[-/]\d\d.*)?|(?:.{1,15}[-/. ])(\d{4})")
-_WHOLE = re.compile(r"(\d{1,3}(?:[,.\s']\d{3}){1,3}|\d{1,10})(?:[.,]0)?(?: ?min\w*)?")
+_WHOLE = re.compile(r"(?:(\d{1,10})|(\d{1,3}(?:[,.\s']\d{3}){1,3}))(?:[.,]0)?(?: ?min\w*)?")
 
 
 def clean(text: str) -> str:
@@ -50,6 +51,7 @@ def title(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=512)
 def year(text: str) -> int | None:
     """From a year, or a date of release."""
     if is_blank(text):
@@ -91,7 +93,7 @@ def required_score(text: str, scale: Scale) -> float:
 def whole(text: str, most: int = 2**31 - 1) -> int | None:
     """A positive number that a row can do without, so that a wrong one is merely dropped."""
     found = _WHOLE.fullmatch(text)
-    number = 0 if not found else int(text) if text.isdecimal() else int(re.sub(r"\D", "", found[1]))
+    number = int(found[1] or re.sub(r"\D", "", found[2])) if found else 0
     return number if 0 < number <= most else None
 
 
@@ -103,6 +105,7 @@ def runtime(text: str) -> int | None:
     return whole(text, LONGEST_RUNTIME)
 
 
+@lru_cache(maxsize=512)
 def names(text: str) -> tuple[str, ...]:
     """Directors or genres, between commas or semicolons."""
     if is_blank(text):

@@ -91,6 +91,10 @@ def test_only_the_name_tells_what_a_lone_file_of_films_is(name, lists, is_seen):
     assert bool(history.notes) == (not name)
 
 
+def test_a_row_that_is_cut_short_is_no_film():
+    assert "cut short" in errors(read(FILMS + "2020-01-01,Heat,1995,u/heat\n2020-01-01,Ali"))["line 3"]
+
+
 def test_content_outranks_the_name():
     assert scores(read(EXPORT["ratings.csv"], name="watchlist.json")) == {"Heat": 4.5}
     assert read(LIST, name="ratings.csv").lists[0].name == "Rainy days"

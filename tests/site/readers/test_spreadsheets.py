@@ -75,6 +75,10 @@ def test_a_typing_error_fails_alone_unless_the_member_chooses_a_scale_that_holds
     assert scores(read(text, scale=Scale(0, 50)))["B"] == 45
 
 
+def test_a_total_does_not_widen_the_scale():
+    assert read("Title,Rating\nA,4.5\nB,3\nTotal,7.5\n").scale.high == 5
+
+
 def test_a_heading_states_the_scale():
     history = read("Title,Rating (out of 10)\nA,4\n")
     assert (history.scale.high, history.is_scale_guessed) == (10, False)
