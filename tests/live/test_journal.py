@@ -14,6 +14,11 @@ def test_from_the_watchlist_to_the_diary_and_a_ranked_list(live, new_page):
     # One of these two is always on another day than the server.
     zone = "Pacific/Kiritimati" if datetime.now(ZoneInfo("UTC")).hour >= 10 else "Pacific/Pago_Pago"
     page = set_up(new_page(**PHONE, timezone_id=zone), live, simulate=False)
+    page.goto("/films/2/")
+    seen = page.get_by_role("button", name="Seen", exact=True)
+    seen.tap()
+    expect(seen).to_have_attribute("aria-pressed", "true")
+
     page.goto("/films/?q=parasite")
     wanted = page.get_by_role("button", name="Watchlist: Parasite")
     wanted.tap()

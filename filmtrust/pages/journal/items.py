@@ -27,12 +27,12 @@ LISTS_ON_A_PAGE = 30
 def arrange(request: MemberRequest, list_id: int) -> HttpResponse:
     film_list, query = _editable(request, list_id), search_query(request)
     found = search_films(query, limit=6)
+    notes = dict(film_list.items.filter(film__in=found).values_list("film", "note"))
     context = page_of_items(request, film_list)
     context |= {
         "rows": [(item, item.is_in_care_of(request.user)) for item in context["page"].items],
         "query": query,
-        "found": found,
-        "listed": set(film_list.items.filter(film__in=found).values_list("film", flat=True)),
+        "found": [(film, notes.get(film.pk)) for film in found],
     }
     return render(request, "journal/arrange.html", context)
 

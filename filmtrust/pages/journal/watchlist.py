@@ -8,7 +8,7 @@ from filmtrust.pages.base import MemberRequest, Request, action, member_or_404, 
 from filmtrust.pages.cards import cards_for
 from filmtrust.pages.journal.tabs import chosen, render_tab
 from filmtrust.ratings.lists import selectors, services
-from filmtrust.recommendations.selectors import predicted_stars
+from filmtrust.recommendations.watchlist import watchlist_best_first
 
 PAGE_SIZE = 24
 
@@ -17,10 +17,11 @@ PAGE_SIZE = 24
 def watchlist(request: Request, username: str) -> HttpResponse:
     viewer, member = request.user, member_or_404(request, username)
     orders = ("predicted", "added") if isinstance(viewer, Member) else ("added",)
-    order, ids = chosen(request, orders), selectors.watchlist_film_ids(viewer, member)
+    order = chosen(request, orders)
     if isinstance(viewer, Member) and order == "predicted":
-        stars = predicted_stars(viewer, ids)
-        ids.sort(key=lambda film: -stars.get(film, 0))
+        ids = watchlist_best_first(viewer, member)
+    else:
+        ids = selectors.watchlist_film_ids(viewer, member)
     page = page_of(ids, page_number(request), PAGE_SIZE)
     context = {
         "page": page,

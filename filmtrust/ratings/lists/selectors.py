@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, OuterRef, Prefetch, Q, QuerySet, Subquery
 
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.films.models import Film
@@ -30,9 +30,9 @@ def lists_of(viewer: Viewer, member: Member) -> QuerySet[Any]:
 
 
 def lists_for_film(member: Member, film: Film) -> QuerySet[Any]:
-    """The lists that the member can add to, each with whether it `has_film`."""
-    has_film = Exists(ListItem.objects.filter(film_list=OuterRef("pk"), film=film))
-    return editable_lists(member).annotate(has_film=has_film).order_by(*NEWEST_FIRST)
+    """The lists that the member can add to, each with its `film_note`, which is None if it lacks the film."""
+    note = Subquery(ListItem.objects.filter(film_list=OuterRef("pk"), film=film).values("note"))
+    return editable_lists(member).annotate(film_note=note).order_by(*NEWEST_FIRST)
 
 
 def items_of(film_list: FilmList) -> QuerySet[ListItem]:
