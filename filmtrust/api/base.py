@@ -1,7 +1,6 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
@@ -11,7 +10,6 @@ from filmtrust.accounts.models import Member
 from filmtrust.core.links import full_url
 from filmtrust.core.paging import LAST_PAGE, Page
 from filmtrust.films.models import Film
-from filmtrust.films.selectors import present_ids
 
 T = TypeVar("T")
 
@@ -45,11 +43,6 @@ class NumberField(serializers.FloatField):
 
 def film_json(film: Film) -> dict[str, Any]:
     return {"id": film.pk, "title": film.title, "year": film.year, "director": film.director, "imdb_id": film.imdb_id}
-
-
-def listed_film(film_id: int) -> Film:
-    """An id goes on working after its film is merged into another."""
-    return get_object_or_404(Film, pk=present_ids([film_id]).get(film_id, 0))
 
 
 def paged(request: Request, page: Page[T], to_json: Callable[[T], Any]) -> dict[str, Any]:

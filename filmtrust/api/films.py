@@ -3,12 +3,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from filmtrust.api.base import MemberView, PageInput, film_json, listed_film, paged
+from filmtrust.api.base import MemberView, PageInput, film_json, paged
 from filmtrust.core.paging import Page, page_of
 from filmtrust.films.browsing import ORDERS, RUNTIMES, Wish, browse, search_within
 from filmtrust.films.facts import GENRES
 from filmtrust.films.search import LONGEST_QUERY
-from filmtrust.films.selectors import facts_of
+from filmtrust.films.selectors import facts_of, film_or_404
 
 PAGE_SIZE = 24
 
@@ -35,5 +35,5 @@ class Films(MemberView):
 
 class OneFilm(MemberView):
     def get(self, request: Request, film_id: int) -> Response:
-        film = listed_film(film_id)
+        film = film_or_404(film_id)
         return Response(film_json(film) | msgspec.structs.asdict(facts_of([film.pk])[film.pk]))

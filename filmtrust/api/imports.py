@@ -7,8 +7,9 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from filmtrust.api.base import Input, MemberView, NumberField, PageInput, film_json, listed_film, paged
+from filmtrust.api.base import Input, MemberView, NumberField, PageInput, film_json, paged
 from filmtrust.core.paging import Page, page_of
+from filmtrust.films.selectors import film_or_404
 from filmtrust.imports import selectors, services
 from filmtrust.imports.exporting import archive_name, export_archive
 from filmtrust.imports.history import Scale
@@ -96,7 +97,7 @@ class OneItem(ImportView):
     def put(self, request: Request, import_id: int, item_id: int) -> Response:
         job, choice = self.own(import_id), SettlementInput.read(request.data)
         item = get_object_or_404(job.items, pk=item_id)
-        services.settle(item, Outcome(choice["outcome"]), choice["film"] and listed_film(choice["film"]))
+        services.settle(item, Outcome(choice["outcome"]), choice["film"] and film_or_404(choice["film"]))
         item.refresh_from_db()
         return Response(_item(selectors.lines(job, [item])[0]))
 

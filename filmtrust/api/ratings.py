@@ -3,8 +3,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from filmtrust.api.base import Input, MemberView, NumberField, film_json, listed_film
+from filmtrust.api.base import Input, MemberView, NumberField, film_json
 from filmtrust.films.models import Film
+from filmtrust.films.selectors import film_or_404
 from filmtrust.ratings import services
 from filmtrust.ratings.models import Rating
 from filmtrust.ratings.selectors import own_rating
@@ -17,17 +18,17 @@ class RatingInput(Input):
 
 class OwnRating(MemberView):
     def get(self, request: Request, film_id: int) -> Response:
-        film = listed_film(film_id)
+        film = film_or_404(film_id)
         if rating := own_rating(self.member, film):
             return _response(film, rating)
         raise Http404
 
     def put(self, request: Request, film_id: int) -> Response:
-        film = listed_film(film_id)
+        film = film_or_404(film_id)
         return _response(film, services.rate(self.member, film, **RatingInput.read(request.data)))
 
     def delete(self, request: Request, film_id: int) -> Response:
-        services.unrate(self.member, listed_film(film_id))
+        services.unrate(self.member, film_or_404(film_id))
         return Response(status=204)
 
 

@@ -7,6 +7,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 from scipy.sparse import csr_array
 
@@ -25,7 +26,7 @@ _SPELLINGS = {
 _SUBTITLE = re.compile(r": | [-–—] |, (?:or|ili) ")
 _BILLING = re.compile(r"^(?:\S+ ){0,2}\S+(?:['’]s|s['’]) (?=\S+ \S)")
 """As in `Monty Python's Life of Brian`."""
-SHORTLIST = 6
+SHORTLIST = 4
 
 
 class Likeness(IntEnum):
@@ -60,6 +61,8 @@ def likeness(one: str, other: str) -> Likeness:
         return Likeness.CLOSE
     if any(part[-1].isdigit() for part in a.parts & b.parts):  # one sequel, with two subtitles
         return Likeness.CLOSE
+    if b.words == (*a.words, "1") or (len(a.words) > 1 and b.words[-len(a.words) :] == a.words):
+        return Likeness.CLOSE
     similarity = fuzz.ratio(a.letters, b.letters)
     if a.numbers != b.numbers:
         return Likeness.VAGUE if a.parts & b.parts else Likeness.NONE
@@ -86,26 +89,28 @@ def _form(title: str) -> _Form:
 
 def _words(title: str) -> tuple[str, ...]:
     plain = fold(re.sub(r"(?<=\d),(?=\d{3})|(?<=\b\w)\.(?=\w\b)", "", title.replace("½", " 1/2")))
-    words = plain.split()
+    words = re.sub(r"n(?=[bp])", "m", plain).split()  # Japanese is romanised both ways
     return tuple(_SPELLINGS.get(word, word) for word in words if word not in _FILLERS) or tuple(words)
 
 
-def shortlists(titles: Sequence[str], keys: Sequence[str]) -> Iterator[list[int]]:
-    """For each folded title, where the few keys are that share most letters or words with it. It is quick and rough."""
+def shortlists(titles: Sequence[str], keys: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Pairs each folded title with the few keys that share most letters or words with it. It is quick and rough."""
     vocabulary = {word: at for at, word in enumerate({word for title in titles for word in title.split()} - _FILLERS)}
-    asked, held = _bags(titles, vocabulary), _bags(keys, vocabulary)
-    shorter = np.minimum.outer(
-        *([len(set(text.split()) - _FILLERS) or 1 for text in texts] for texts in (titles, keys))
-    )
-    letters = process.cdist(titles, keys, scorer=fuzz.ratio, dtype=np.uint8)
-    words = (asked @ held.T).toarray() / shorter
-    scores = np.where((letters >= 70) | (words >= 0.5), letters + 60 * words, 0)
-    for row in scores:
-        found = np.flatnonzero(row)
-        yield found[np.argsort(-row[found], kind="stable")[:SHORTLIST]].tolist()
+    (asked, asked_sizes), (held, held_sizes) = _bags(titles, vocabulary), _bags(keys, vocabulary)
+    step = max(1, 4_000_000 // len(keys))
+    for start in range(0, len(titles), step):
+        some = slice(start, start + step)
+        letters = process.cdist(titles[some], keys, scorer=fuzz.ratio, dtype=np.uint8)
+        words = (asked[some] @ held.T).toarray() / np.minimum.outer(asked_sizes[some], held_sizes)
+        for title, row in enumerate(np.where((letters >= 70) | (words >= 0.5), letters + 60 * words, 0), start):
+            found = np.flatnonzero(row)
+            yield from ((title, key) for key in found[np.argsort(-row[found], kind="stable")[:SHORTLIST]].tolist())
 
 
-def _bags(texts: Sequence[str], vocabulary: dict[str, int]) -> csr_array:
-    cells = [(at, vocabulary[word]) for at, text in enumerate(texts) for word in vocabulary.keys() & text.split()]
+def _bags(texts: Sequence[str], vocabulary: dict[str, int]) -> tuple[csr_array, NDArray[np.float32]]:
+    """Which words of the vocabulary each text has, and how many words it has in all."""
+    words = [set(text.split()) - _FILLERS for text in texts]
+    cells = [(at, vocabulary[word]) for at, own in enumerate(words) for word in own if word in vocabulary]
     rows, columns = np.array(cells, int).reshape(-1, 2).T
-    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), (len(texts), len(vocabulary) + 1))
+    bags = csr_array((np.ones(len(rows), np.float32), (rows, columns)), (len(texts), len(vocabulary) + 1))
+    return bags, np.array([len(own) or 1 for own in words], np.float32)

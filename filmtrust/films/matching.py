@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -95,7 +95,10 @@ def _title_fit(wanted: Facts, held: Facts, gap: int | None) -> Fit:
     if best is Likeness.SAME and gap == 0:
         return Fit.SAME if Likeness.SAME in by_title[: 1 + bool(held.original_title)] else Fit.OTHER_TITLE
     if best is Likeness.SAME:
-        return Fit.YEAR_OFF if gap in (1, None) else Fit.DOUBTFUL
+        # In a short title, even an article can mark another film. A long one is seldom used twice.
+        words = max(len(fold(title).split()) for title in wanted.titles)
+        is_sure = gap is None or (gap == 1 and (words > 3 or _keys(wanted) & _keys(held))) or (gap == 2 and words > 5)
+        return Fit.YEAR_OFF if is_sure else Fit.DOUBTFUL
     if best is Likeness.CLOSE and gap == 0:
         return Fit.CLOSE
     return (
@@ -106,6 +109,10 @@ def _title_fit(wanted: Facts, held: Facts, gap: int | None) -> Fit:
 def _gap(year: int | None, other: int | None) -> int | None:
     """None if only one is known."""
     return abs(year - other) if year and other else 0 if year == other else None
+
+
+def _keys(facts: Facts) -> set[str]:
+    return {fold(article_first(title)) for title in facts.titles}
 
 
 def _directors(facts: Facts) -> set[str]:
@@ -126,20 +133,14 @@ def _same_keys(wanted: Mapping[int, Facts]) -> Iterator[tuple[int, int]]:
 
 def _similar_keys(wanted: Mapping[int, Facts]) -> Iterator[tuple[int, int]]:
     """Likewise for roughly similar titles, within a year."""
-
-    @lru_cache(maxsize=3)
-    def shelf(year: int) -> list[tuple[str, int]]:
-        return list(_titles().filter(film__year=year).values_list("key", "film"))
-
     by_year: dict[int, list[tuple[int, str]]] = defaultdict(list)
     for at, facts in wanted.items():
-        by_year[facts.year or 0] += [(at, key_of(title)) for title in facts.titles]
-    for year in sorted(by_year.keys() - {0}):
-        if names := shelf(year - 1) + shelf(year) + shelf(year + 1):
-            keys = [key for key, _ in names]
-            for some in batches(by_year[year], max(1, 4_000_000 // len(keys))):
-                for (at, _), found in zip(some, shortlists([title for _, title in some], keys), strict=True):
-                    yield from ((at, names[number][1]) for number in found)
+        for year in range(facts.year - 1, facts.year + 2) if facts.year else ():
+            by_year[year] += [(at, key_of(title)) for title in facts.titles]
+    for year, asked in by_year.items():
+        if names := list(_titles().filter(film__year=year).values_list("key", "film")):
+            for title, name in shortlists([key for _, key in asked], [key for key, _ in names]):
+                yield asked[title][0], names[name][1]
 
 
 def _titles() -> QuerySet[FilmName]:

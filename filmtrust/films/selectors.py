@@ -3,6 +3,7 @@ from collections.abc import Iterable, Iterator
 
 from django.db.models import PROTECT, Exists, ManyToOneRel, Model, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
+from django.shortcuts import get_object_or_404
 
 from filmtrust.core.bulk import batches
 from filmtrust.films.facts import Facts
@@ -17,6 +18,12 @@ FACT_COLUMNS = (
 def listed_films() -> QuerySet[Film]:
     """Every film that has not been merged into another."""
     return Film.objects.filter(merged_into=None)
+
+
+def film_or_404(film_id: int) -> Film:
+    """An id goes on working after its film is merged into another."""
+    film = get_object_or_404(Film, pk=film_id)
+    return film.merged_into or film
 
 
 def films_in_order(ids: Iterable[int]) -> list[Film]:

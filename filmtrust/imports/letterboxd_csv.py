@@ -3,11 +3,11 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from html import escape
 
 from django.utils.text import slugify
 
 from filmtrust.imports.history import History, Record, Reviewed
+from filmtrust.ratings.markup import to_html
 
 MOST_BYTES = 950_000
 """Letterboxd takes files of up to 1 MB."""
@@ -55,7 +55,7 @@ def _review(review: Reviewed | None) -> str:
 
 
 def _html(text: str) -> str:
-    return escape(text, quote=False)
+    return to_html(text).strip()
 
 
 def _split(name: str, header: Row, rows: Iterable[Row]) -> Iterator[tuple[str, str]]:

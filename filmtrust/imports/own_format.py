@@ -10,7 +10,7 @@ from msgspec import Raw, Struct
 from filmtrust.core.errors import RefusedError
 from filmtrust.films.facts import Facts, imdb_id_of, tidied
 from filmtrust.imports.history import History, NamedList, Person, Profile, Record, Scale
-from filmtrust.ratings.models import LONGEST_LIST_NAME, LONGEST_NOTE, LONGEST_REVIEW, MOST_TAGS, STARS
+from filmtrust.ratings.models import STARS
 
 VERSION = 1
 NAME = "FilmTrust"
@@ -48,8 +48,6 @@ def read(content: bytes) -> History:
         raise RefusedError(f"This FilmTrust export is damaged: {error}.") from None
     for named in export.lists:
         named.at = _aware(named.at)
-        if len(named.name) > LONGEST_LIST_NAME or len(named.description) > LONGEST_NOTE:
-            raise RefusedError(f"The name or description of the list {named.name[:40]!r} is too long.")
     records = [_record(raw, f"film {number}", len(export.lists)) for number, raw in enumerate(export.films, 1)]
     scale = Scale(STARS[0], STARS[-1])
     return History(NAME, scale, records, export.lists, profile=export.profile, people=export.people)
@@ -73,14 +71,9 @@ def _record(raw: Raw, where: str, list_count: int) -> Record:
 
 def _problems(record: Record, list_count: int) -> Iterator[str]:
     scores = [entry.score for entry in (record.rating, *record.viewings) if entry and entry.score is not None]
-    notes = [viewing.note for viewing in record.viewings] + [place.note for place in record.places]
     if not record.film.title.strip():
         yield "It has no title."
     yield from (f"{score:g} is not from 0.5 to 5 stars, in halves." for score in scores if score not in STARS)
-    if any(len(review.text) > LONGEST_REVIEW for review in record.every_review):
-        yield f"A review is over {LONGEST_REVIEW:,} characters."
-    if any(len(note) > LONGEST_NOTE for note in notes) or any(len(one.tags) > MOST_TAGS for one in record.viewings):
-        yield f"A note is over {LONGEST_NOTE:,} characters, or a viewing has over {MOST_TAGS} tags."
     if not all(0 <= place.list_number < list_count and 0 <= place.position < 2**30 for place in record.places):
         yield "It has a place in a list that the file lacks."
 

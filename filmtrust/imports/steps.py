@@ -13,6 +13,7 @@ from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Source
 from filmtrust.core.text import fold
 from filmtrust.films.selectors import present_ids, unused_films
+from filmtrust.imports.bounds import hold_to_limits
 from filmtrust.imports.history import History, Scale
 from filmtrust.imports.models import IMPORTED, WAITING, Import, Item, Outcome, Status, Upload
 from filmtrust.imports.readers import AmbiguousDatesError, read_history
@@ -60,10 +61,12 @@ def _prepare(job: Import) -> Finish:
 
 def _read(job: Import) -> Finish:
     content = Upload.objects.filter(of=job).values_list("content", flat=True).first()
+    scale = Scale(*job.chosen_scale) if job.chosen_scale else None
     try:
-        history = read_history(bytes(content or b""), name=job.name, day_first=job.day_first)
-        if job.chosen_scale:
-            check_scale(Scale(*job.chosen_scale), [one.rating.score for one in history.records if one.rating])
+        history = read_history(bytes(content or b""), name=job.name, day_first=job.day_first, scale=scale)
+        hold_to_limits(history)
+        if scale:
+            check_scale(scale, [one.rating.score for one in history.records if one.rating])
     except RefusedError as error:
         return partial(_refuse, error=error)
     return partial(_keep, history=history, resolutions=resolve(job.member, history.records))

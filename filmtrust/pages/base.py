@@ -18,9 +18,7 @@ from filmtrust.accounts.models import Member
 from filmtrust.accounts.selectors import named
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.paging import LAST_PAGE
-from filmtrust.films.models import Film
 from filmtrust.films.search import LONGEST_QUERY
-from filmtrust.films.selectors import listed_films
 from filmtrust.trust.visibility import may_see
 
 View = TypeVar("View", bound=Callable[..., HttpResponse])
@@ -64,10 +62,6 @@ def refusal_shown_on(form: BaseForm) -> Iterator[None]:
         yield
     except RefusedError as error:
         form.add_error(None, str(error))
-
-
-def film_or_404(film_id: int) -> Film:
-    return get_object_or_404(listed_films(), pk=film_id)
 
 
 def member_or_404(request: Request, username: str) -> Member:

@@ -1,15 +1,15 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.paging import Page, page_of
 from filmtrust.films.models import Film
+from filmtrust.films.selectors import film_or_404
 from filmtrust.pages.base import (
     MemberRequest,
     Request,
-    film_or_404,
     open_to_visitors,
     page_number,
     render_page,
@@ -28,6 +28,8 @@ VIEWINGS_SHOWN = 5
 @open_to_visitors
 def film(request: Request, film_id: int) -> HttpResponse:
     film = film_or_404(film_id)
+    if film.pk != film_id and not request.htmx:
+        return redirect(film)
     viewer = request.user
     context: dict[str, Any] = {"film": film, "histogram": ratings.film_histogram(film)}
     if isinstance(viewer, Member):

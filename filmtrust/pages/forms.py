@@ -47,11 +47,3 @@ class LeaveForm(forms.Form):
     password = forms.CharField(
         label="Your password", strip=False, widget=forms.PasswordInput(attrs={"autocomplete": "current-password"})
     )
-
-    def __init__(self, member: Member, *args: Any) -> None:
-        super().__init__(*args)
-        self.member = member
-
-    def clean_password(self) -> None:
-        if not self.member.check_password(self.cleaned_data["password"]):
-            raise forms.ValidationError("That is not your password.")

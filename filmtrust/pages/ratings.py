@@ -3,7 +3,8 @@ from django.shortcuts import render
 from django_htmx.http import trigger_client_event
 
 from filmtrust.core.errors import RefusedError
-from filmtrust.pages.base import MemberRequest, action, film_or_404, go_back
+from filmtrust.films.selectors import film_or_404
+from filmtrust.pages.base import MemberRequest, action, go_back
 from filmtrust.pages.journal.reviews import review_form_page
 from filmtrust.ratings import services
 from filmtrust.ratings.lists.selectors import on_watchlist

@@ -6,65 +6,165 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('core', '0003_catalogue'),
-        ('films', '0003_catalogue'),
+        ("core", "0003_catalogue"),
+        ("films", "0003_catalogue"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Import',
+            name="Import",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(blank=True, max_length=200)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('status', models.CharField(choices=[('reading', 'Reading the file'), ('asking', 'Waiting for your answer'), ('preview', 'Waiting for you to start it'), ('importing', 'Importing'), ('matching', 'Matching again'), ('done', 'Imported'), ('undoing', 'Undoing'), ('undone', 'Undone'), ('cancelled', 'Cancelled'), ('failed', 'Could not be read')], default='reading', max_length=10)),
-                ('message', models.TextField(blank=True, help_text='Why the file was refused, or what the member must answer.')),
-                ('has_started', models.BooleanField(default=False, help_text='It has begun to write.')),
-                ('outline', models.JSONField(help_text="The file's history, less its records.", null=True)),
-                ('has_preview', models.BooleanField(default=True)),
-                ('day_first', models.BooleanField(null=True)),
-                ('sharing', models.CharField(choices=[('ratings', 'Share my ratings, and keep my diary, reviews and lists private'), ('everything', 'Share everything, with whoever may see my profile'), ('nothing', 'Keep everything private')], default='ratings', max_length=10)),
-                ('chosen_scale', models.JSONField(null=True)),
-                ('restores_account', models.BooleanField(help_text='Unless chosen, it does if the member has no ratings.', null=True)),
-                ('overwrites', models.BooleanField(default=False, help_text="The file's ratings win, however old they are.")),
-                ('earlier_profile', models.JSONField(help_text='Set once the account is restored.', null=True)),
-                ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='imports', to=settings.AUTH_USER_MODEL)),
-                ('source', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='core.source')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("reading", "Reading the file"),
+                            ("asking", "Waiting for your answer"),
+                            ("preview", "Waiting for you to start it"),
+                            ("importing", "Importing"),
+                            ("matching", "Matching again"),
+                            ("done", "Imported"),
+                            ("undoing", "Undoing"),
+                            ("undone", "Undone"),
+                            ("cancelled", "Cancelled"),
+                            ("failed", "Could not be read"),
+                        ],
+                        default="reading",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "message",
+                    models.TextField(blank=True, help_text="Why the file was refused, or what the member must answer."),
+                ),
+                ("has_started", models.BooleanField(default=False, help_text="It has begun to write.")),
+                ("outline", models.JSONField(help_text="The file's history, less its records.", null=True)),
+                ("has_preview", models.BooleanField(default=True)),
+                ("day_first", models.BooleanField(null=True)),
+                (
+                    "sharing",
+                    models.CharField(
+                        choices=[
+                            ("ratings", "Share my ratings, and keep my diary, reviews and lists private"),
+                            ("everything", "Share everything, with whoever may see my profile"),
+                            ("nothing", "Keep everything private"),
+                        ],
+                        default="ratings",
+                        max_length=10,
+                    ),
+                ),
+                ("chosen_scale", models.JSONField(null=True)),
+                (
+                    "restores_account",
+                    models.BooleanField(help_text="Unless chosen, it does if the member has no ratings.", null=True),
+                ),
+                (
+                    "overwrites",
+                    models.BooleanField(default=False, help_text="The file's ratings win, however old they are."),
+                ),
+                ("earlier_profile", models.JSONField(help_text="Set once the account is restored.", null=True)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="imports", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "source",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="core.source"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Upload',
+            name="Upload",
             fields=[
-                ('of', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='imports.import')),
-                ('content', models.BinaryField()),
+                (
+                    "of",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="imports.import",
+                    ),
+                ),
+                ("content", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
-            name='Item',
+            name="Item",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('encoded', models.TextField(help_text='Its record, as JSON.')),
-                ('key', models.TextField(help_text="The same in each of a member's files, so that they settle a doubt only once.")),
-                ('title_key', models.TextField(help_text="The file's title, folded.")),
-                ('rows', models.PositiveIntegerField()),
-                ('score', models.FloatField(null=True)),
-                ('outcome', models.CharField(choices=[('review', 'For you to settle'), ('matched', 'Matched'), ('created', 'New to the catalogue'), ('skipped', 'Skipped'), ('error', 'Could not be read')], max_length=10)),
-                ('reason', models.TextField(blank=True)),
-                ('candidates', models.JSONField(default=list)),
-                ('is_loose', models.BooleanField(default=False, help_text='It was matched to a film of another title or year.')),
-                ('is_apart', models.BooleanField(default=False, help_text='It gets a film of its own, whatever its namesakes.')),
-                ('is_settled', models.BooleanField(default=False, help_text='The member chose its outcome.')),
-                ('effect', models.CharField(blank=True, choices=[('added', 'Added'), ('unchanged', 'Already here'), ('kept', 'Yours was kept')], help_text='Empty until it is imported.', max_length=10)),
-                ('film', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='films.film')),
-                ('of', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='imports.import')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("encoded", models.TextField(help_text="Its record, as JSON.")),
+                (
+                    "key",
+                    models.TextField(
+                        help_text="The same in each of a member's files, so that they settle a doubt only once."
+                    ),
+                ),
+                ("title_key", models.TextField(help_text="The file's title, folded.")),
+                ("rows", models.PositiveIntegerField()),
+                ("score", models.FloatField(null=True)),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("review", "For you to settle"),
+                            ("matched", "Matched"),
+                            ("created", "New to the catalogue"),
+                            ("skipped", "Skipped"),
+                            ("error", "Could not be read"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("candidates", models.JSONField(default=list)),
+                (
+                    "is_loose",
+                    models.BooleanField(default=False, help_text="It was matched to a film of another title or year."),
+                ),
+                (
+                    "is_apart",
+                    models.BooleanField(default=False, help_text="It gets a film of its own, whatever its namesakes."),
+                ),
+                ("is_settled", models.BooleanField(default=False, help_text="The member chose its outcome.")),
+                (
+                    "effect",
+                    models.CharField(
+                        blank=True,
+                        choices=[("added", "Added"), ("unchanged", "Already here"), ("kept", "Yours was kept")],
+                        help_text="Empty until it is imported.",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "film",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="films.film"
+                    ),
+                ),
+                (
+                    "of",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="imports.import",
+                    ),
+                ),
             ],
             options={
-                'indexes': [models.Index(fields=['of', 'outcome', 'effect'], name='items_by_outcome')],
+                "indexes": [models.Index(fields=["of", "outcome", "effect"], name="items_by_outcome")],
             },
         ),
     ]

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
+from msgspec.structs import replace
+
 from filmtrust.core.bulk import update_rows
 from filmtrust.films.recording import create_films, fill_in, record_films
-from filmtrust.imports.models import Effect, Import, Item, Outcome
+from filmtrust.imports.models import Effect, Import, Item
 from filmtrust.imports.writing import diary, lists, ratings
 
 
@@ -29,9 +31,11 @@ def withdraw_films(job: Import, film_ids: Collection[int]) -> None:
 
 
 def _find_films(job: Import, items: Sequence[Item]) -> None:
-    """Creates the films that the catalogue lacks, and gives those that it has any outside id that they lack."""
-    matched = [item for item in items if item.outcome == Outcome.MATCHED and not item.is_loose]
-    fill_in({item.film_id: item.record.film for item in matched if item.film_id and item.record.film.has_id})
+    """Creates the films that the catalogue lacks, and gives those that it has the ids and details that they lack."""
+    sure = {item.film_id: item.record.film for item in items if item.film_id and not item.is_loose}
+    # A file's titles may be in the member's own words, so they are not passed on.
+    untitled = {"title": "", "original_title": "", "other_titles": ()}
+    fill_in({film: replace(facts, **untitled) for film, facts in sure.items() if facts.has_id})
     for is_apart, add in ((False, record_films), (True, create_films)):
         new = [item for item in items if item.film_id is None and item.is_apart == is_apart]
         for item, film in zip(new, add([item.record.film for item in new], job.source), strict=True):

@@ -12,6 +12,7 @@ from filmtrust.core.models import Site
 from filmtrust.films.models import Genre
 from filmtrust.imports.history import Person, Profile
 from filmtrust.imports.models import Import
+from filmtrust.ratings.lists.services import block
 from filmtrust.trust import services as trust
 from filmtrust.trust.models import GenreLevel
 from filmtrust.trust.selectors import addressable, own_link
@@ -78,4 +79,4 @@ def _relate(job: Import, other: Member, person: Person) -> None:
                 GenreLevel.objects.create(link=link, genre=genre, level=person.genre_levels[genre.name])
             member.links_out.filter(pk=link.pk).update(source=job.source_id)
     if person.is_blocked:
-        trust.block(member, other)
+        block(member, other)

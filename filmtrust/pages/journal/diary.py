@@ -5,11 +5,11 @@ from django.utils import timezone
 
 from filmtrust.films.models import Film
 from filmtrust.films.search import search_films
+from filmtrust.films.selectors import film_or_404
 from filmtrust.pages.base import (
     MemberRequest,
     Request,
     action,
-    film_or_404,
     member_or_404,
     next_page,
     open_to_visitors,

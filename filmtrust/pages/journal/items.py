@@ -7,10 +7,10 @@ from django.urls import reverse
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.paging import page_of
 from filmtrust.films.search import search_films
+from filmtrust.films.selectors import film_or_404
 from filmtrust.pages.base import (
     MemberRequest,
     action,
-    film_or_404,
     next_page,
     page_number,
     refusal_shown_on,

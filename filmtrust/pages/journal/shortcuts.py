@@ -7,7 +7,8 @@ from django.shortcuts import render
 
 from filmtrust.accounts.models import Member
 from filmtrust.films.models import Film
-from filmtrust.pages.base import MemberRequest, action, film_or_404, go_back
+from filmtrust.films.selectors import film_or_404
+from filmtrust.pages.base import MemberRequest, action, go_back
 from filmtrust.ratings.diary.selectors import has_seen
 from filmtrust.ratings.diary.services import mark_seen, unmark_seen
 from filmtrust.ratings.lists.selectors import on_watchlist

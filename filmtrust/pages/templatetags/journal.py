@@ -3,7 +3,7 @@
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from filmtrust.pages.journal.markup import to_html
+from filmtrust.ratings.markup import to_html
 
 register = template.Library()
 

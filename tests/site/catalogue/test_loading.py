@@ -92,7 +92,7 @@ def test_sources_fill_each_other_in_and_keep_an_admins_correction(tmp_path):
 
 def test_films_already_here_are_merged_with_their_ratings(tmp_path, owner, film):
     starter = Source.objects.create(kind=Source.Kind.STARTER)
-    [salt] = create_films([Facts("Salt Road", 1996, country="Mali")], starter)
+    [salt] = create_films([Facts("Salt Road", 1995, country="Mali")], starter)
     rate(owner, film, 4)
     assert load_catalogue(saved(tmp_path, IMDB)).added == 2
     assert Rating.objects.get().film.imdb_id == "tt0000012"  # the director tells it from the short of that name

@@ -19,7 +19,10 @@ def outcome(wanted, *held):
     [
         ("the SALT road (1995)", "The Salt Road (1995)", 0),
         ("Salt Road, The (1995)", "The Salt Road (1995)", 0),
-        ("Salt Road (1996)", "The Salt Road (1995)", 0),
+        ("The Salt Road (1996)", "The Salt Road (1995)", 0),
+        ("Salt Road (1995)", "The Salt Road (1995)", 0),
+        ("Salt Road (1996)", "The Salt Road (1995)", "review"),
+        ("Shinbun (1960)", "Shimbun (1960)", 0),
         ("The Salt Road", "The Salt Road (1995)", 0),
         ("Lea & Noe (2001)", "Léa and Noé (2001)", 0),
         ("Cold Front II (1990)", "Cold Front Part 2 (1990)", 0),

@@ -240,3 +240,10 @@ def test_a_file_is_not_kept_after_a_refusal_or_a_week_of_waiting(owner):
     Import.objects.update(created_at=timezone.now() - timedelta(days=8))
     enqueue(Kind.IMPORT, [job.pk])
     assert (worked(job).status, Upload.objects.count()) == (Status.CANCELLED, 0)
+
+
+def test_a_film_over_a_limit_fails_alone(owner, monkeypatch):
+    monkeypatch.setattr("filmtrust.ratings.models.MOST_VIEWINGS", 1)
+    rows = (f"2020-01-01,{title},1990,{day},3,,,2020-01-0{day}\n" for day, title in enumerate(["A", "A", "B"], 1))
+    assert "more than 1 viewings" in imported(owner, DIARY + "".join(rows)).items.get(outcome="error").reason
+    assert owner.viewings.get().film.title == "B"

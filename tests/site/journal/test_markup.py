@@ -3,7 +3,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from filmtrust.pages.journal.markup import to_html
+from filmtrust.ratings.markup import to_html
 
 ALLOWED = {"p", "br", "em", "strong", "s", "code", "a", "ul", "ol", "li", "blockquote", "hr", "label", "input", "span"}
 ALLOWED |= {"h3", "h4", "h5", "h6"}

@@ -1,0 +1,1 @@
+"""How a member's taste compares with other people's."""

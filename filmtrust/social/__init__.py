@@ -1,0 +1,1 @@
+"""Likes, comments, the feed, notifications and reports."""
