@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from filmtrust.pages.stats import views
+
+urlpatterns = [
+    path("people/<str:username>/statistics/", views.statistics, name="statistics"),
+]
