@@ -7,7 +7,7 @@ from filmtrust.accounts.models import Member, Viewer
 from filmtrust.accounts.selectors import named
 from filmtrust.core.text import fold
 from filmtrust.trust.levels import DISTRUST
-from filmtrust.trust.models import Link
+from filmtrust.trust.models import GenreLevel, Link
 from filmtrust.trust.visibility import follower_ids, friend_ids, may_address, may_see, visible_follows, visible_members
 
 
@@ -97,6 +97,18 @@ def find_people(viewer: Member, query: str) -> QuerySet[Member]:
 def own_levels(member: Member) -> dict[int, int]:
     """The member's exact level for everyone they follow or distrust. For that member's own use alone."""
     return {link.trusted_id: link.effective_level for link in member.links_out.only("truster", "trusted", "level")}
+
+
+def own_genre_levels(member: Member) -> QuerySet[GenreLevel, tuple[int, str, int]]:
+    """The levels by genre that are in force, as (friend, genre, level). For that member's own use alone."""
+    in_force = GenreLevel.objects.filter(link__truster=member).exclude(link__level=DISTRUST)
+    return in_force.values_list("link__trusted", "genre__name", "level")
+
+
+def genre_levels_for(member: Member, other: Member) -> dict[str, int]:
+    """Those for one friend, in order of genre."""
+    levels = own_genre_levels(member).filter(link__trusted=other).order_by("genre__name")
+    return {genre: level for _, genre, level in levels}
 
 
 def own_link(member: Member, other: Member) -> Link | None:

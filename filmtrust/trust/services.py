@@ -3,6 +3,8 @@ from django.db import transaction
 from filmtrust.accounts.models import Member, Visibility
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site
+from filmtrust.films.facts import GENRES
+from filmtrust.films.models import Genre
 from filmtrust.jobs.services import announce_change
 from filmtrust.trust.levels import DISTRUST, LEVELS, band, blur
 from filmtrust.trust.models import Block, Link
@@ -20,7 +22,7 @@ def follow(member: Member, other: Member) -> None:
 
 @transaction.atomic
 def unfollow(member: Member, other: Member) -> None:
-    """Distrust outlasts the follow. Any other level goes with it."""
+    """Distrust outlasts the follow. Any other level goes with it, as do levels by genre."""
     link = _locked_link(member, other)
     _save(member, other, link, following=False, level=link.level if link else None)
 
@@ -28,8 +30,7 @@ def unfollow(member: Member, other: Member) -> None:
 @transaction.atomic
 def set_level(member: Member, other: Member, level: int) -> None:
     """A level from 1 to 10 follows the other member. Distrust neither starts a follow nor ends one."""
-    if level != DISTRUST and level not in LEVELS:
-        raise RefusedError("A level is a whole number from 1 to 10, or -1 for distrust.")
+    _check_level(level)
     link = _locked_link(member, other)
     _save(member, other, link, following=level != DISTRUST or bool(link and link.following), level=level)
 
@@ -39,6 +40,26 @@ def clear_level(member: Member, other: Member) -> None:
     """Takes back a level or distrust, and keeps any follow."""
     link = _locked_link(member, other)
     _save(member, other, link, following=bool(link and link.following), level=None)
+
+
+@transaction.atomic
+def set_genre_level(member: Member, other: Member, genre: str, level: int) -> None:
+    """For a friend's films of one genre. It has no blurred copy, so nothing of anyone else's changes."""
+    _check_level(level)
+    if genre not in GENRES:
+        raise RefusedError("Choose a genre.")
+    link = _locked_link(member, other)
+    if link is None or link.level == DISTRUST:
+        raise RefusedError("Trust by genre is for people whom you follow, and do not distrust.")
+    link.genre_levels.update_or_create(genre=Genre.objects.get_or_create(name=genre)[0], defaults={"level": level})
+    announce_change(member.pk, shared=False)
+
+
+@transaction.atomic
+def clear_genre_level(member: Member, other: Member, genre: str) -> None:
+    link = _locked_link(member, other)
+    if link and genre in GENRES and link.genre_levels.filter(genre__name=genre).delete()[0]:
+        announce_change(member.pk, shared=False)
 
 
 @transaction.atomic
@@ -59,6 +80,11 @@ def block(member: Member, other: Member) -> None:
 def unblock(member: Member, other: Member) -> None:
     if Block.objects.filter(blocker=member, blocked=other).delete()[0]:
         announce_change(member.pk, other.pk, shared=False)
+
+
+def _check_level(level: int) -> None:
+    if level != DISTRUST and level not in LEVELS:
+        raise RefusedError("A level is a whole number from 1 to 10, or -1 for distrust.")
 
 
 def _locked_link(member: Member, other: Member) -> Link | None:
@@ -86,6 +112,8 @@ def _save(member: Member, other: Member, link: Link | None, *, following: bool, 
             link.shared_level = blur(Site.current().blur_secret, member.pk, other.pk, level)
         link.following, link.level, link.source = following, level, None
         link.save()
+        if not following:
+            link.genre_levels.all().delete()
     else:
         return
     announce_change(member.pk, shared=was_shared != (link.shared_level if following else None))

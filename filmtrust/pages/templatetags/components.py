@@ -70,11 +70,12 @@ def _star_buttons(current: float | None) -> str:
 
 
 @register.simple_tag
-def level_buttons(member: Member, current: int | None) -> SafeString:
+def level_buttons(member: Member, current: int | None, row: str = "") -> SafeString:
+    """`row` tells apart the ids of several controls for one member."""
     return format_html_join(
         "",
         '<button name="level" value="{0}" id="level-{1}-{0}" aria-pressed="{2}">{0}</button>',
-        ((level, member.pk, str(level == current).lower()) for level in LEVELS),
+        ((level, f"{member.pk}{row and '-'}{row}", str(level == current).lower()) for level in LEVELS),
     )
 
 
