@@ -78,8 +78,11 @@ def _two_ratings(one: Rating, other: Rating) -> None:
     newer, older = sorted((one, other), key=lambda rating: rating.rated_at or _NEVER, reverse=True)
     if older.stars != newer.stars:
         _undated_viewing(older, stars=older.stars)
-    elif older.private:
-        Rating.objects.filter(pk=newer.pk).update(private=True)
+    else:
+        newer.private |= older.private
+    if older.source_id != newer.source_id:  # undoing one import must not take both away
+        newer.source = newer.replaced = None
+    newer.save()
     older.delete()
 
 

@@ -5,15 +5,16 @@ import re
 from filmtrust.films.facts import Facts
 
 _YEAR = re.compile(r"\s*\(((?:18|19|20)\d\d)(?:[-–](?:\d{4})? ?|/[IVX]+)?\)\s*$")
-_ASIDE = re.compile(r"\s+\((?:a\.k\.a\.? )?((?:[^()]|\([^()]*\))+)\)$")
+_ASIDE = re.compile(r"(?<!\b[Oo]r)\s+\((?:a\.?k\.?a\.? )?((?:[^()]|\([^()]*\))+)\)$")
 _ARTICLES = "The|An?|L[aeo]s?|L'|Il|El|I|Gli|Une?|Un[ao]|Der|Die|Das|Eine?|De[nt]?|Het|Ett|En|Os?|As|Az"
 _INVERTED = re.compile(rf"^(.+?), ({_ARTICLES})($|: .+| - .+)")
 
 
 def with_year(text: str) -> Facts:
     """From `Heat (1995)`, or a title alone."""
+    text = " ".join(text.split())
     dated = _YEAR.search(text)
-    return Facts(text[: dated.start()].strip(), int(dated[1])) if dated and dated.start() else Facts(text.strip())
+    return Facts(text[: dated.start()].strip(), int(dated[1])) if dated and dated.start() else Facts(text)
 
 
 def movielens_title(text: str) -> Facts:

@@ -62,23 +62,19 @@ def imports(request: MemberRequest) -> HttpResponse:
 
 def detail(request: MemberRequest, import_id: int) -> HttpResponse:
     job = _own(request, import_id)
-    context: dict[str, Any] = {"job": job, "tally": selectors.tally(job)}
     if job.is_working:
-        return render_page(
-            request, "imports/working.html", "progress", context | {"has_stalled": selectors.has_stalled(job)}
-        )
+        progress = {"job": job, "tally": selectors.tally(job), "has_stalled": selectors.has_stalled(job)}
+        return render_page(request, "imports/working.html", "progress", progress)
     if request.htmx:
         return HttpResponseClientRefresh()
     if job.status not in (Status.PREVIEW, Status.DONE):
-        return render(request, "imports/halted.html", context)
-    counts = job.items.aggregate(**{f"of_{name}": Count("pk", filter=rule) for name, (_, rule) in TABS.items()})
-    tabs = [(name, label, count) for name, (label, _) in TABS.items() if (count := counts[f"of_{name}"])]
-    shown = next((name for name, *_ in tabs if name == request.GET.get("show")), tabs[0][0] if tabs else "matched")
-    query = search_query(request)
+        return render(request, "imports/halted.html", {"job": job})
+    context, query = _summary(job), search_query(request)
+    names = [name for name, *_ in context["tabs"]] or ["matched"]
+    shown = wanted if (wanted := request.GET.get("show", "")) in names else names[0]
     items = selectors.find_items(job, query) if query else job.items.filter(TABS[shown][1])
     page = page_of(items.order_by("pk"), page_number(request), PAGE_SIZE)
     context |= {
-        "tabs": tabs,
         "shown": "" if query else shown,
         "query": query,
         "page": page,
@@ -86,8 +82,6 @@ def detail(request: MemberRequest, import_id: int) -> HttpResponse:
     }
     if job.status == Status.PREVIEW:
         context |= {"sharings": Sharing.choices, "scale": job.scale, "conversion": selectors.conversion(job, job.scale)}
-    else:
-        context["arrivals"] = selectors.arrivals(job)
     return render(request, "imports/import.html", context)
 
 
@@ -140,12 +134,18 @@ def settle(request: MemberRequest, item_id: int) -> HttpResponse:
     if not request.htmx:
         return go_back(request, "#items")
     item.refresh_from_db()
-    context = {"job": item.of, "line": selectors.lines(item.of, [item])[0], "tally": selectors.tally(item.of)}
-    return render(request, "imports/settled.html", context)
+    return render(request, "imports/settled.html", _summary(item.of) | {"line": selectors.lines(item.of, [item])[0]})
 
 
 def export(request: MemberRequest) -> FileResponse:
     return FileResponse(export_archive(request.user), as_attachment=True, filename=archive_name(request.user))
+
+
+def _summary(job: Import) -> dict[str, Any]:
+    counts = job.items.aggregate(**{f"of_{name}": Count("pk", filter=rule) for name, (_, rule) in TABS.items()})
+    tabs = [(name, label, count) for name, (label, _) in TABS.items() if (count := counts[f"of_{name}"])]
+    arrivals = selectors.arrivals(job) if job.has_started else None
+    return {"job": job, "tally": selectors.tally(job), "tabs": tabs, "arrivals": arrivals}
 
 
 def _own(request: MemberRequest, import_id: int) -> Import:

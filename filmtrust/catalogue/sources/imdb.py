@@ -9,7 +9,7 @@ from filmtrust.catalogue.sources.files import Progress, Role, Table
 from filmtrust.core.errors import RefusedError
 from filmtrust.films.facts import Facts, imdb_id_of
 
-FILM_TYPES = {"movie", "tvMovie", "short", "tvShort", "video", "tvSpecial"}
+FILM_TYPES = {"movie", "tvmovie", "short", "tvshort", "video", "tvspecial"}
 NULL = "\\N"
 _TITLE_COLUMNS = (
     "tconst",
@@ -56,7 +56,7 @@ class Imdb(Catalogue):
         films = (
             (key, *rest)
             for key, kind, is_adult, *rest in rows(Role.TITLES, _TITLE_COLUMNS)
-            if kind in FILM_TYPES and is_adult != "1"
+            if kind.strip().lower() in FILM_TYPES and is_adult != "1"
         )
         self.count = scratch.executemany("INSERT OR IGNORE INTO film VALUES (?, ?, ?, ?, ?, ?)", films).rowcount
         votes = (row for row in rows(Role.VOTES) if row[1].isdecimal())
@@ -94,7 +94,7 @@ class Imdb(Catalogue):
         for first, lines in table.pieces(progress):
             for number, line in enumerate(lines, first):
                 cells = line.rstrip("\n").split("\t")
-                if len(cells) == width and (row := chosen(cells))[0][2:].isdecimal():
+                if len(cells) == width and (row := chosen(cells))[0][2:].isdecimal() and all(row[:4]):
                     yield row
                 elif line.strip():
                     self.fault(table, number)

@@ -7,7 +7,7 @@ MOVIELENS = {
 1,"Salt Road, The (Route du sel, La) (1995)",Adventure|Children|Sci-Fi
 2,Harbour Lights (2000),Drama|IMAX
 3,Ten (a.k.a. T3n) (1988),(no genres listed)
-4,Undated,Film-Noir
+4,Undated: Or (A Life),Film-Noir
 """,
     "links.csv": "movieId,imdbId,tmdbId\n1,0000011,501\n2,0000012,502\n3,10000013,\n4,0000014,501\n",
     "ratings.csv": "userId,movieId,rating,timestamp\n"

@@ -56,6 +56,7 @@ def test_movielens_titles_ids_and_genres(tmp_path):
     )
     assert (films["tt10000013"].titles, films["tt10000013"].genres) == (["Ten", "T3n"], ())
     assert (films["tt0000014"].year, films["tt0000014"].tmdb_id) == (None, None)  # the TMDB id is another film's
+    assert films["tt0000014"].titles == ["Undated: Or (A Life)"]
     assert current_background() is None
 
 

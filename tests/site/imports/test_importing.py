@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from filmtrust.catalogue.loading import load_catalogue
+from filmtrust.catalogue.merging import merge_films
 from filmtrust.core.errors import RefusedError
 from filmtrust.films.facts import Facts
 from filmtrust.films.models import Film
@@ -247,3 +248,11 @@ def test_a_film_over_a_limit_fails_alone(owner, monkeypatch):
     rows = (f"2020-01-01,{title},1990,{day},3,,,2020-01-0{day}\n" for day, title in enumerate(["A", "A", "B"], 1))
     assert "more than 1 viewings" in imported(owner, DIARY + "".join(rows)).items.get(outcome="error").reason
     assert owner.viewings.get().film.title == "B"
+
+
+def test_a_typed_rating_survives_a_merge_and_then_an_undo(owner, film):
+    Rating.objects.create(member=owner, film=film, stars=4, rated_at=datetime(2001, 1, 1, tzinfo=UTC))
+    job = imported(owner, rating_file(4, "2020-01-01", "Hafenlichter"))
+    merge_films({job.items.get().film_id: film.pk})
+    undone(job)
+    assert stars(owner) == {"Harbour Lights": 4}
