@@ -16,6 +16,7 @@ from filmtrust.jobs.services import enqueue
 from filmtrust.ratings.models import Rating
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.background import background_ratings, current_background
+from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Background, Build, Change, Outlook
 from filmtrust.recommendations.tags import fetch_tags
 from filmtrust.trust.selectors import evidence_links, shared_links
@@ -54,6 +55,7 @@ def _snapshot(background: Background | None) -> Snapshot:
         snapshots.SCALE,
         background=background_ratings(background),
         fetch_tags=fetch_tags,
+        fetch_labels=fetch_labels,
         evidence=snapshots.entries(evidence_links().values_list("truster", "trusted", "shared_level")),
         admins=snapshots.ids(Member.objects.filter(is_superuser=True, is_active=True)),
         unchecked=snapshots.ids(unchecked),

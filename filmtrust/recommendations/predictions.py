@@ -16,10 +16,12 @@ from filmtrust.accounts.models import Member
 from filmtrust.films.models import Film
 from filmtrust.films.selectors import listed_films
 from filmtrust.ratings.selectors import friends_ratings, own_stars
+from filmtrust.recommendations.genres import levels_for_genres
 from filmtrust.recommendations.reasons import Opinion, Reason, explain
 from filmtrust.recommendations.tags import tag_words
 from filmtrust.trust.levels import DISTRUST
 from filmtrust.trust.selectors import own_levels
+from recommender.arrays import Ints
 from recommender.serving.forecast import PARTS, Forecasts
 from recommender.serving.picks import evidence
 from recommender.serving.walker import ENDINGS
@@ -76,7 +78,7 @@ def describe(member: Member, forecasts: Forecasts, background: str) -> list[Pred
     film_ids, walks = forecasts["film"].tolist(), forecasts["walk"]
     mentioned = np.union1d(forecasts["film"], forecasts["resembles"]).tolist()
     films, mine = listed_films().in_bulk(mentioned), own_stars(member, mentioned)
-    friends = _friends_opinions(member, film_ids)
+    friends = _friends_opinions(member, film_ids, forecasts["genres"])
     tags = tag_words(forecasts["film"][forecasts["kin"]["tag"] != 0].tolist())
     strangers = forecasts["raters"] + forecasts["background"]["raters"] * ~forecasts["is_walk"]
     known = evidence(walks["friends"]["people"], walks["further"]["people"], strangers)
@@ -132,15 +134,19 @@ def _sureness(confidence: float | None, known: float) -> Sureness:
     return Sureness.CONFIDENT if confidence >= 0.85 and known >= 5 else Sureness.FAIRLY_SURE
 
 
-def _friends_opinions(member: Member, film_ids: Sequence[int]) -> dict[int, list[Opinion]]:
-    """For each film, what the member's friends gave it, from the most trusted. The distrusted are left out."""
-    levels = own_levels(member)
-    columns = ("film", "stars", "member", "member__username", "member__display_name")
+def _friends_opinions(member: Member, film_ids: Sequence[int], genres: Ints) -> dict[int, list[Opinion]]:
+    """For each film, what the member's friends gave it, from the most trusted on it. The distrusted are left out."""
+    overall, by_genre = own_levels(member), dict(zip(film_ids, levels_for_genres(member, genres), strict=True))
+
+    def level(film: int, friend: int) -> float:
+        return by_genre[film].get(friend) or overall.get(friend, DISTRUST)
+
+    columns = ("film", "member", "stars", "member__username", "member__display_name")
     rows = friends_ratings(member).filter(film__in=film_ids).values_list(*columns)
     friends: dict[int, Member] = {}
     opinions = defaultdict(list)
-    for film, stars, pk, username, name in sorted(rows, key=lambda row: (-levels.get(row[2], 0), row[3])):
-        if levels.get(pk, DISTRUST) != DISTRUST:
+    for film, pk, stars, username, name in sorted(rows, key=lambda row: (-level(row[0], row[1]), row[3])):
+        if level(film, pk) != DISTRUST:
             friends[pk] = friends.get(pk) or Member(pk=pk, username=username, display_name=name)
             opinions[film].append(Opinion(friends[pk], stars))
     return opinions

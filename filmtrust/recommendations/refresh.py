@@ -11,6 +11,8 @@ from filmtrust.jobs.services import enqueue
 from filmtrust.ratings.models import Rating
 from filmtrust.ratings.selectors import seen_film_ids
 from filmtrust.recommendations import snapshots
+from filmtrust.recommendations.genres import genre_trust
+from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Change, Outlook
 from filmtrust.recommendations.tags import fetch_tags
 from filmtrust.trust.levels import DISTRUST
@@ -75,4 +77,6 @@ def _view(member: Member, snapshot: Snapshot, changed: list[int]) -> View:
         hidden=snapshots.ids(outside_network(member)),
         fetch_ratings=fetch_ratings,
         fetch_tags=fetch_tags,
+        fetch_labels=fetch_labels,
+        genre_trust=genre_trust(member),
     )

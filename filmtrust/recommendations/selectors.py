@@ -12,6 +12,7 @@ from filmtrust.films.models import Film
 from filmtrust.films.selectors import films_in_order, listed_films
 from filmtrust.jobs.models import Job, Kind, Priority
 from filmtrust.recommendations import snapshots
+from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Outlook
 from filmtrust.recommendations.predictions import Prediction, describe, rounded
 from filmtrust.recommendations.services import hurry_outlook
@@ -86,6 +87,7 @@ def _forecaster(member: Member) -> tuple[Forecaster | None, str]:
     if outlook and (outlook.build or not outlook.build_id):
         with suppress(snapshots.SnapshotLostError):
             snapshot, standpoint = snapshots.load(outlook.build), from_bytes(Standpoint, bytes(outlook.standpoint))
-            return Forecaster(snapshot, standpoint, fetch_tags), outlook.build.background if outlook.build else ""
+            forecaster = Forecaster(snapshot, standpoint, fetch_tags, fetch_labels)
+            return forecaster, outlook.build.background if outlook.build else ""
     hurry_outlook(member)
     return None, ""

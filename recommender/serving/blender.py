@@ -23,8 +23,9 @@ class Blender:
         self._blend, self._scale, self._entourage, self._own = snapshot.blend, snapshot.scale, standpoint.entourage, own
         self._ratings = standpoint.ratings.rows(snapshot.ratings, self._entourage.people)
         self._snapshot, self._shelves = snapshot, (snapshot.shelf, standpoint.shelf)
+        self._genre_trust = standpoint.genre_trust
 
-    def explain(self, films: Ints, rows: Ints, tags: Ints, parts: bool) -> Explanations:
+    def explain(self, films: Ints, rows: Ints, tags: Ints, genres: Ints, parts: bool) -> Explanations:
         """For distinct `films`, with these `rows` of the crowd. A rated film is left out of the member's profile."""
         blend, entourage = self._blend, self._entourage
         rated = np.flatnonzero(positions(films, self._own.indices) >= 0)
@@ -35,7 +36,11 @@ class Blender:
         profiles = blend.crowd.profiles(self._by_row(copies))
         around = Surroundings._make(np.repeat(table, 1 + len(rated), axis=0) for table in entourage.around)
 
-        by_film, pairs = columns_of(self._ratings, films).T.tocsr(), (np.zeros_like(rows), np.arange(len(films)))
+        kinds = np.zeros_like(rows)
+        if self._genre_trust:
+            levels, kinds = self._genre_trust.levels(genres)
+            entourage = entourage.with_levels(self._genre_trust.friends, levels)
+        by_film, pairs = columns_of(self._ratings, films).T.tocsr(), (kinds, np.arange(len(films)))
         biases = blend.crowd.films["bias"][rows], blend.bias[blend.member_rows(entourage.people)]
         heard = entourage.company.features(opinions_of(by_film, blend.crowd, *biases), *pairs)
         voices = entourage.stated.voices(by_film, *pairs)

@@ -4,13 +4,14 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.arrays import Flags, Floats, Ints, columns_of, positions, ratio, row_of
+from recommender.arrays import Flags, Floats, Ints, Sparse, columns_of, only, positions, ratio, row_numbers, row_of
 from recommender.biases import MEMBER_DAMPING
 from recommender.blend.features import Features
 from recommender.blend.judge import Explanations
 from recommender.blend.tags import no_tags
 from recommender.serving.blender import Blender
-from recommender.serving.shelf import FetchTags, numbers_on, tags_on
+from recommender.serving.labels import FetchLabels, Labels, no_labels
+from recommender.serving.shelf import FetchTags, labels_on, numbers_on, tags_on
 from recommender.serving.snapshot import RATED, Snapshot
 from recommender.serving.standpoint import Method, Standpoint
 from recommender.serving.walker import WALK, Walker
@@ -37,6 +38,7 @@ FORECAST = np.dtype(
         ("background", RATED),
         ("is_tagged", "?"),  # whether `stars` rests on what is known of its tags
         ("kin", KIN),
+        ("genres", "<u4"),  # those that the owner's levels by genre went by
         ("resembles", "<i4", RESEMBLING),  # the owner's films that bear on it most, or -1
     ]
 )
@@ -47,9 +49,16 @@ Forecasts: TypeAlias = NDArray[np.void]
 class Forecaster:
     """Scores films for one member, by their chosen method."""
 
-    def __init__(self, snapshot: Snapshot, standpoint: Standpoint, fetch_tags: FetchTags = no_tags) -> None:
-        """It fetches the tags only of films that are on neither shelf, which are never picks."""
-        self._shelves, self._fetch_tags = (snapshot.shelf, standpoint.shelf), fetch_tags
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        standpoint: Standpoint,
+        fetch_tags: FetchTags = no_tags,
+        fetch_labels: FetchLabels = no_labels,
+    ) -> None:
+        """It fetches tags and labels only for films that are on neither shelf, which are never picks."""
+        self._shelves = snapshot.shelf, standpoint.shelf
+        self._fetch_tags, self._fetch_labels = fetch_tags, fetch_labels
         self.snapshot, self.standpoint, self.method = snapshot, standpoint, Method(standpoint.method)
         self._own = standpoint.ratings.rows(snapshot.ratings, standpoint.circle.members[:1])
         self.own_films = self._own.indices
@@ -72,8 +81,19 @@ class Forecaster:
         """Of the films on the shelves, by number."""
         return np.concatenate([shelf.ids for shelf in self._shelves])
 
+    def labels(self, numbers: Ints) -> Labels:
+        return labels_on(self._shelves, numbers)
+
     def baseline(self, films: Ints) -> Floats:
         return self._baseline(numbers_on(self._shelves, films))
+
+    def heard_ratings(self) -> Sparse:
+        """Circle × films, without a friend's ratings in a genre for which the owner distrusts them."""
+        ratings, trust = self.walker.ratings, self.standpoint.genre_trust
+        if not trust:
+            return ratings
+        barred = trust.barred(self.standpoint.circle.members)[row_numbers(ratings)]
+        return only(ratings, barred & self.labels(np.arange(len(self.ids)))["genres"][ratings.indices] == 0)
 
     def raters(self, numbers: Ints, background: bool = False) -> Ints:
         """How many members other than the owner had rated each film at the snapshot, with the background or not."""
@@ -89,18 +109,20 @@ class Forecaster:
             return self.baseline(films) if self.method is Method.BASELINE else self.forecast(films)["stars"]
         distinct, again = np.unique(films, return_inverse=True)
         numbers = numbers_on(self._shelves, distinct)
-        return self._blend(numbers, self._tags(distinct, numbers), parts=False).ratings.astype(np.float32)[again]
+        tags, genres = self._tags(distinct, numbers), self._genres(distinct, numbers)
+        return self._blend(numbers, tags, genres, parts=False).ratings.astype(np.float32)[again]
 
     def forecast(self, films: Ints) -> Forecasts:
         distinct, again = np.unique(films, return_inverse=True)
         numbers, out = numbers_on(self._shelves, distinct), np.zeros(len(distinct), FORECAST)
         known = self.snapshot.films[self.snapshot.film_rows(numbers)]
-        out["film"], out["raters"], out["walk"] = distinct, self.raters(numbers), self.walker.walk(numbers)
+        out["film"], out["raters"], out["genres"] = distinct, self.raters(numbers), self._genres(distinct, numbers)
+        out["walk"] = self.walker.walk(numbers, out["genres"])
         out["average"], out["background"] = known["members"]["average"], known["background"]
         out[["confidence", "low", "high", *PARTS]] = np.nan
         if self.method is Method.BLEND:
             tags = self._tags(distinct, numbers)
-            for name, values in self._blend(numbers, tags, parts=True)._asdict().items():
+            for name, values in self._blend(numbers, tags, out["genres"], parts=True)._asdict().items():
                 out["stars" if name == "ratings" else name] = values
             out["is_tagged"], out["kin"] = self._telling(numbers, tags, out["stars"])
         else:
@@ -114,14 +136,23 @@ class Forecaster:
         return np.clip(self.usual + self.snapshot.films["bias"][self.snapshot.film_rows(numbers)], *self.snapshot.scale)
 
     def _tags(self, films: Ints, numbers: Ints) -> Ints:
-        tags, unshelved = tags_on(self._shelves, numbers), numbers >= sum(len(shelf.ids) for shelf in self._shelves)
+        tags, unshelved = tags_on(self._shelves, numbers), self._is_unshelved(numbers)
         tags[unshelved] = self._fetch_tags(films[unshelved])
         return tags
 
-    def _blend(self, numbers: Ints, tags: Ints, parts: bool) -> Explanations:
+    def _genres(self, films: Ints, numbers: Ints) -> Ints:
+        labels, unshelved = self.labels(numbers), self._is_unshelved(numbers)
+        if self.standpoint.genre_trust:
+            labels[unshelved] = self._fetch_labels(films[unshelved])
+        return labels["genres"]
+
+    def _is_unshelved(self, numbers: Ints) -> Flags:
+        return numbers >= sum(len(shelf.ids) for shelf in self._shelves)
+
+    def _blend(self, numbers: Ints, tags: Ints, genres: Ints, parts: bool) -> Explanations:
         rows = self.snapshot.film_rows(numbers)
         rows[self.raters(numbers, background=True) == 0] = len(self.snapshot.films) - 1  # the owner alone is no crowd
-        return self.blender.explain(numbers, rows, tags, parts)
+        return self.blender.explain(numbers, rows, tags, genres, parts)
 
     def _telling(self, numbers: Ints, tags: Ints, stars: Floats) -> tuple[Flags, NDArray[np.void]]:
         """Whether tags count, and the one that does most to put each film on its side of the owner's usual."""

@@ -1,11 +1,13 @@
 """Numbers films from 0, so that nothing grows with a catalogue's unrated films or with the size of their ids."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.arrays import Ints, lookup
+from recommender.serving.labels import Labels
 
 FetchTags: TypeAlias = Callable[[Ints], Ints]
 """From the ids of distinct films, their present tags."""
@@ -16,6 +18,7 @@ class Shelf(NamedTuple):
 
     ids: Ints
     tags: Ints
+    labels: Labels
 
 
 def numbers_on(shelves: Sequence[Shelf], films: Ints) -> Ints:
@@ -30,10 +33,18 @@ def numbers_on(shelves: Sequence[Shelf], films: Ints) -> Ints:
 
 
 def tags_on(shelves: Sequence[Shelf], numbers: Ints) -> Ints:
-    """Films that are on no shelf have none."""
-    tags, start = np.zeros((len(numbers), shelves[0].tags.shape[1]), np.uint32), 0
-    for shelf in shelves:
-        here = (numbers >= start) & (numbers < start + len(shelf.ids))
-        tags[here] = shelf.tags[numbers[here] - start]
-        start += len(shelf.ids)
-    return tags
+    return _rows_of([shelf.tags for shelf in shelves], numbers)
+
+
+def labels_on(shelves: Sequence[Shelf], numbers: Ints) -> Labels:
+    return _rows_of([shelf.labels for shelf in shelves], numbers)
+
+
+def _rows_of(tables: Sequence[NDArray[Any]], numbers: Ints) -> NDArray[Any]:
+    """Films that are on no shelf get zeros."""
+    rows, start = np.zeros((len(numbers), *tables[0].shape[1:]), tables[0].dtype), 0
+    for table in tables:
+        here = (numbers >= start) & (numbers < start + len(table))
+        rows[here] = table.take(numbers[here] - start, axis=0)
+        start += len(table)
+    return rows

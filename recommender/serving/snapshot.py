@@ -5,13 +5,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import vstack
 
-from recommender.arrays import Flags, Ints, Sparse, lookup, only, positions, ratio, row_numbers, with_values
+from recommender.arrays import Flags, Floats, Ints, Sparse, lookup, only, positions, ratio, row_numbers, with_values
 from recommender.biases import fit_biases
 from recommender.blend.guard import vouched_members
 from recommender.blend.seeds import seed_members
 from recommender.blend.tags import no_tags
 from recommender.data import Scale
 from recommender.serving.entries import ENTRY, Entries, matrix_of, renumbered
+from recommender.serving.labels import FetchLabels, no_labels
 from recommender.serving.shelf import FetchTags, Shelf
 from recommender.serving.site_blend import SiteBlend
 from recommender.similarity import FilmSimilarity
@@ -26,6 +27,8 @@ BACKGROUND_SHARE = 0.25
 """Of that budget, what is kept where background ratings outnumber the members'."""
 LIKELY_FILMS = 500
 """How many of the background's best-known films are ready to be compared before any member has rated them."""
+LEAST_AUDIENCE = 5
+"""With fewer raters, who watches a film is chance, and could point to one person's ratings."""
 
 _NO_ENTRIES, _NOBODY = np.empty(0, ENTRY), np.empty(0, np.int32)
 
@@ -55,6 +58,7 @@ class Snapshot:
         *,
         background: Entries = _NO_ENTRIES,
         fetch_tags: FetchTags = no_tags,
+        fetch_labels: FetchLabels = no_labels,
         evidence: Entries = _NO_ENTRIES,
         admins: Ints = _NOBODY,
         unchecked: Ints = _NOBODY,
@@ -83,7 +87,7 @@ class Snapshot:
         tags = fetch_tags(rated)
         by_row = np.pad(tags, ((0, 1), (0, 0)))
         return cls(
-            shelf=Shelf(rated, tags),
+            shelf=Shelf(rated, tags, fetch_labels(rated)),
             ratings=stars,
             links=follows,
             similarity=FilmSimilarity(precise, among=_comparable(films)).table(keep),
@@ -95,6 +99,13 @@ class Snapshot:
 
     def film_rows(self, numbers: Ints) -> Ints:
         return np.minimum(numbers, len(self.films) - 1)
+
+    def audiences(self, numbers: Ints) -> Floats:
+        """Films × factors, of length 1: close for films that the same people watch, and 0 for the little rated."""
+        rows = self.film_rows(numbers)
+        raters = self.films["members"]["raters"][rows] + self.films["background"]["raters"][rows]
+        audiences: Floats = self.blend.crowd.position[rows] * (raters >= LEAST_AUDIENCE)[:, None]
+        return audiences
 
     def best_known(self, least: int) -> Ints:
         """The ids of the films with at least so many raters of either kind, from the most rated."""

@@ -8,6 +8,7 @@ from recommender.arrays import lookup
 from recommender.serving.circle import CIRCLE_SIZE, Circle
 from recommender.serving.entourage import Entourage
 from recommender.serving.entries import Recent, renumbered
+from recommender.serving.genres import GenreTrust
 from recommender.serving.shelf import Shelf, numbers_on
 from recommender.serving.view import View
 
@@ -33,6 +34,7 @@ class Standpoint:
     ratings: Recent
     shelf: Shelf
     """The films in those ratings that the snapshot lacks."""
+    genre_trust: GenreTrust
 
     @classmethod
     def of(cls, view: View, method: Method = Method.BLEND, circle_size: int = CIRCLE_SIZE) -> Self:
@@ -40,6 +42,7 @@ class Standpoint:
         recent = view.recent_ratings(np.union1d(circle.members, entourage.people))
         films = recent.entries["target"]
         later = np.unique(films[lookup(films, view.snapshot.shelf.ids) < 0])
-        shelf = Shelf(later, view.fetch_tags(later))
+        shelf = Shelf(later, view.fetch_tags(later), view.fetch_labels(later))
         ratings = renumbered(recent.entries, numbers_on([view.snapshot.shelf, shelf], films))
-        return cls(method, circle, entourage, Recent(recent.members, ratings), shelf)
+        genre_trust = view.genre_trust.among(view.friends.indices)
+        return cls(method, circle, entourage, Recent(recent.members, ratings), shelf, genre_trust)

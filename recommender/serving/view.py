@@ -1,9 +1,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from recommender.arrays import Ints, Sparse, only, positions
 from recommender.blend.tags import no_tags
 from recommender.serving.entries import Entries, Recent
+from recommender.serving.genres import NO_GENRE_TRUST, GenreTrust
+from recommender.serving.labels import FetchLabels, no_labels
 from recommender.serving.shelf import FetchTags
 from recommender.serving.snapshot import Snapshot
 
@@ -26,6 +31,13 @@ class View:
     fetch_ratings: Callable[[Ints], Entries]
     """The present ratings of a few members."""
     fetch_tags: FetchTags = no_tags
+    fetch_labels: FetchLabels = no_labels
+    genre_trust: GenreTrust = NO_GENRE_TRUST
+
+    @cached_property
+    def friends(self) -> Sparse:
+        """The one row of the owner's links."""
+        return self.links_of(np.array([self.owner]), self.hidden)
 
     def links_of(self, members: Ints, left_out: Ints) -> Sparse:
         """`members` × member ids."""

@@ -108,12 +108,14 @@ def push_forward(
     allowed: Flags | None = None,
     moves: int = MOVES,
     pace: Pace = rising,
+    shift: Floats | None = None,
 ) -> Floats:
     """Members × columns: the probability that the walk of each column, from `starts`, ends at each member.
 
     `outflow` is the trust that each member gives out in all, and `allowed` says whom a walk may move to.
     Both have a column per walk, or one for all. Trust given outside the matrix is a move to a dead end.
     An `outflow` of None says that the rows of `trust` sum to 1.
+    `shift` is members × columns, and is added to the links that member 0 has.
     """
     here, ends = np.zeros((2, *stops.mean.shape), stops.mean.dtype)
     here[starts, np.arange(len(starts))] = 1
@@ -129,7 +131,10 @@ def push_forward(
             ends[at] += stopping
             here[piece] -= stopping
         if step <= moves:
-            here = links.T @ (here if per_unit is None else here * per_unit[rows])
+            moving = here if per_unit is None else here * per_unit[rows]
+            here = links.T @ moving
+            if shift is not None and (isinstance(rows, slice) or 0 in rows[:1]):
+                here += shift * moving[0]
             if allowed is not None:
                 here *= allowed
     return ends

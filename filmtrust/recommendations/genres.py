@@ -1,0 +1,32 @@
+"""A member's levels by genre, as they bear on films. For that member's own use alone."""
+
+from math import isnan
+
+import numpy as np
+
+from filmtrust.accounts.models import Member
+from filmtrust.films.models import Film
+from filmtrust.recommendations.labels import genre_bits
+from filmtrust.trust.selectors import own_genre_levels
+from recommender.arrays import Ints
+from recommender.serving.genres import GENRE_LEVEL, GenreTrust
+
+
+def genre_trust(member: Member) -> GenreTrust:
+    rows = [(friend, genre_bits([genre]), level) for friend, genre, level in own_genre_levels(member)]
+    return GenreTrust(np.array(sorted(rows), GENRE_LEVEL))
+
+
+def levels_for_genres(member: Member, genres: Ints) -> list[dict[int, float]]:
+    """For each film's genres, the levels that replace the member's overall ones, by friend."""
+    trust = genre_trust(member)
+    table, kinds = trust.levels(genres)
+    by_kind = [
+        {friend: level for friend, level in zip(trust.friends.tolist(), row, strict=True) if not isnan(level)}
+        for row in table.tolist()
+    ]
+    return [by_kind[kind] for kind in kinds]
+
+
+def levels_for_film(member: Member, film: Film) -> dict[int, float]:
+    return levels_for_genres(member, np.array([genre_bits(film.genres.values_list("name", flat=True))], np.uint32))[0]
