@@ -21,6 +21,7 @@ class Kind(models.TextChoices):
     FIND = "find", "Ask the film data services for a missing film"
     DETAILS = "details", "Ask the film data services for films' details"
     EXPIRE = "expire", "Delete old searches, and what TMDB sent long ago"
+    SHORTLIST = "shortlist", "Draw up a movie night's shortlist"
 
     @property
     def queue(self) -> Queue:

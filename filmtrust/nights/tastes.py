@@ -1,0 +1,75 @@
+"""Predictions that other guests may learn from. This is the only module here that knows the recommender.
+
+A member's usual predictions rest on their exact levels and private ratings. These rest on neither: every follow is
+its blurred copy, there is no distrust or trust by genre, and a rating is heard only if every guest may hear it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from filmtrust.accounts.models import Member
+from filmtrust.core.models import Site
+from filmtrust.ratings.models import Rating
+from filmtrust.recommendations import snapshots
+from filmtrust.recommendations.models import Change
+from filmtrust.recommendations.tags import fetch_tags
+from filmtrust.trust.selectors import evidence_links, shared_links
+from filmtrust.trust.visibility import outside_network
+from recommender.arrays import Floats, Ints, lookup
+from recommender.serving.entries import Entries, Recent
+from recommender.serving.forecast import Forecaster
+from recommender.serving.standpoint import Method, Standpoint
+from recommender.serving.view import View
+
+
+class Tastes:
+    """Each table has a row for each member, and a column for each film."""
+
+    def __init__(self, members: Sequence[Member]) -> None:
+        changed = sorted({*Change.objects.values_list("member", flat=True), *(member.pk for member in members)})
+        self._snapshot = snapshots.load(snapshots.current_build())
+        links = Recent(np.array(changed), snapshots.entries(shared_links().filter(truster__in=changed)))
+        hidden = np.unique(np.concatenate([snapshots.ids(outside_network(member)) for member in members]))
+        method = Method(Site.current().prediction_model)
+        self._forecasters = [
+            Forecaster(self._snapshot, Standpoint.of(self._view(member, links, hidden), method), fetch_tags)
+            for member in members
+        ]
+        self.known_films = self._snapshot.best_known(least=2)
+        """Those with enough ratings to judge by."""
+
+    def stars(self, films: Ints) -> Floats:
+        """What each member has given, or else is predicted to give."""
+        rows = []
+        for forecaster in self._forecasters:
+            own = forecaster.standpoint.ratings.rows(self._snapshot.ratings, forecaster.standpoint.circle.members[:1])
+            given = dict(zip(forecaster.ids[own.indices].tolist(), own.data.tolist(), strict=True))
+            rows.append([*map(given.get, films.tolist(), forecaster.stars(films).tolist())])
+        return np.array(rows)
+
+    def rough_stars(self) -> Floats:
+        """A quick estimate for all the `known_films`, from each member's own ratings and the crowd's."""
+        numbers = lookup(self.known_films, self._snapshot.shelf.ids)
+        return np.array(
+            [each.baseline(self.known_films) + each.blender.leanings(numbers) for each in self._forecasters]
+        )
+
+    def _view(self, member: Member, links: Recent, hidden: Ints) -> View:
+        evidence = np.fromiter(evidence_links().filter(truster=member).values_list("trusted", flat=True), int)
+        return View(
+            self._snapshot,
+            member.pk,
+            links=links,
+            evidence=evidence,
+            unlevelled=evidence,  # whether a level has been stated is a secret too
+            distrusted=np.empty(0, int),
+            hidden=hidden[hidden != member.pk],
+            fetch_ratings=_shared_ratings,
+            fetch_tags=fetch_tags,
+        )
+
+
+def _shared_ratings(members: Ints) -> Entries:
+    ratings = Rating.objects.pooled().filter(member__in=members.tolist())
+    return snapshots.entries(ratings.values_list("member", "film", "stars"))
