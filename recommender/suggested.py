@@ -12,7 +12,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import nnls
 
 from recommender.arrays import Floats, Ints, Sparse, only, ratio, row_numbers
 from recommender.data import Dataset, Scale
@@ -83,6 +82,8 @@ def fit_weights(ratings: Sparse, levels: Sparse, scale: Scale) -> Weights:
 
     Until enough links can be compared with another of the same member's, they are the starting weights.
     """
+    from scipy.optimize import nnls  # heavy, and a site that only suggests has no use for it
+
     truster, count = row_numbers(levels), ratings.shape[0]
     gaps = gaps_between(ratings, scale, truster, levels.indices)
     useful = gaps.films >= ENOUGH_FILMS

@@ -1,0 +1,1 @@
+"""Pages that compare a member with other people."""

@@ -1,0 +1,97 @@
+"""How well one person's ratings foretold another's, beside the crowd's average. This is the arithmetic alone."""
+
+from dataclasses import dataclass
+from enum import Enum
+from math import atanh, sqrt, tanh
+from typing import Self
+
+import numpy as np
+
+from filmtrust.affinity.models import Advice
+from filmtrust.trust.levels import band
+from recommender.arrays import Floats
+
+FILMS_FOR_A_RECORD = 5
+FILMS_FOR_A_VERDICT = 10
+FILMS_FOR_A_NUDGE = 20
+PLENTY_OF_FILMS = 60
+LIKELY, NEARLY_SURE = 1.28, 2.33
+"""Standard errors, for one-sided bounds that hold 90 and 99 times in 100."""
+PARTING = 0.5
+"""A rating this far from the crowd's average, in stars, takes a side."""
+NUDGES = {3: (-1.0, 0.15), 6: (-0.2, 0.5), 9: (0.15, 1.0)}
+"""For each band of trust, the range of insight that suits it."""
+DAMPING = 2
+"""A film's average counts this many more ratings, at the mean of all films."""
+
+
+class Verdict(Enum):
+    GUIDE = "A good guide"
+    CROWD = "No clear edge on the crowd"
+    CONTRARY = "You tend to go the other way"
+    EARLY = "Too early to tell"
+
+
+@dataclass(frozen=True)
+class Record:
+    films: int
+    miss: float
+    """How far my rating was from theirs, on average, after allowing for which of us is more generous."""
+    crowd_miss: float
+    partings: int
+    """The films on which they parted from the crowd, and I took a side."""
+    followed: int
+    """Those on which I took theirs."""
+    insight: float
+    """What their ratings say about mine that the crowd's do not: a partial correlation."""
+
+    @classmethod
+    def of(cls, mine: Floats, theirs: Floats, crowd: Floats) -> Self:
+        mine, theirs, crowd = (stars - stars.mean() for stars in (mine, theirs, crowd))
+        parted = (np.abs(theirs - crowd) >= PARTING) & (np.abs(mine - crowd) > 1e-6)
+        followed = parted & ((mine - crowd) * (theirs - crowd) > 0)
+        misses = (float(np.abs(mine - stars).mean()) for stars in (theirs, crowd))
+        insight = cosine(_beyond(mine, crowd), _beyond(theirs, crowd))
+        return cls(len(mine), next(misses), next(misses), int(parted.sum()), int(followed.sum()), insight)
+
+    def bound(self, errors: float) -> float:
+        """The insight, moved by so many standard errors (Fisher's transformation)."""
+        return tanh(atanh(0.999 * self.insight) + errors / sqrt(self.films - 4))
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.films < FILMS_FOR_A_VERDICT:
+            return Verdict.EARLY
+        if self.bound(-LIKELY) > 0.1:
+            return Verdict.GUIDE
+        return Verdict.CONTRARY if self.bound(LIKELY) < -0.1 else Verdict.CROWD
+
+    @property
+    def evidence(self) -> int:
+        """From 1 to 3."""
+        return 1 + (self.films >= FILMS_FOR_A_NUDGE) + (self.films >= PLENTY_OF_FILMS)
+
+    def nudge(self, level: int | None) -> Advice | None:
+        """It reads only the level's band, and speaks only when the record is nearly sure to lie outside its range."""
+        low, high = NUDGES[band(level)]
+        if self.films < FILMS_FOR_A_NUDGE or self.insight == 0:  # exactly 0 where either of us gives one mark to all
+            return None
+        if self.bound(-NEARLY_SURE) > high:
+            return Advice.TRUST_MORE
+        return Advice.TRUST_LESS if self.bound(NEARLY_SURE) < low and self.miss > self.crowd_miss else None
+
+
+def damped_average(total: Floats, raters: Floats, mean: float) -> Floats:
+    return (total + DAMPING * mean) / (raters + DAMPING)
+
+
+def cosine(left: Floats, right: Floats) -> float:
+    """Of deviations, it is their correlation. It is 0 if either never varies."""
+    lengths = sqrt((left @ left) * (right @ right))
+    return float(left @ right) / lengths if lengths > 1e-6 else 0.0
+
+
+def _beyond(deviations: Floats, crowd: Floats) -> Floats:
+    """What is left once the crowd's have explained all that they can."""
+    spread = crowd @ crowd
+    return deviations - crowd * (deviations @ crowd / spread) if spread > 1e-6 else deviations
