@@ -14,6 +14,16 @@ ORDERS = {
     "oldest": ("year", "pk"),
 }
 RUNTIMES = {"short": (1, 89), "usual": (1, 120), "long": (121, 60_000)}
+STREAMED = ("flatrate", "free", "ads")
+"""The kinds of offer that cost nothing more."""
+
+
+@dataclass(frozen=True)
+class Streaming:
+    """Any of some services, by TMDB's ids, in one region."""
+
+    region: str
+    providers: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -22,6 +32,7 @@ class Wish:
     decade: int | None = None
     runtime: str = ""
     director: str = ""
+    streaming: Streaming | None = None
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -38,7 +49,18 @@ class Wish:
         if self.director:
             credits = FilmName.objects.filter(kind=FilmName.Kind.DIRECTOR, key=key_of(self.director))
             films = films.filter(pk__in=credits.values("film"))
+        if self.streaming:
+            offered = {
+                "listing__offers__provider_id__in": self.streaming.providers,
+                "listing__offers__kind__in": STREAMED,
+            }
+            films = films.filter(
+                pk__in=Film.objects.filter(listing__region=self.streaming.region, **offered).values("pk")
+            )
         return films
+
+
+ANYTHING = Wish()
 
 
 def browse(wish: Wish, order: str = "known") -> QuerySet[Film]:

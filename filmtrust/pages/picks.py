@@ -1,3 +1,7 @@
+import re
+from collections.abc import Callable
+from typing import Any
+
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -5,26 +9,25 @@ from filmtrust.accounts.models import Member
 from filmtrust.accounts.services import base_picks_on_network
 from filmtrust.community.simulation import has_simulation
 from filmtrust.core.paging import Page
+from filmtrust.films.browsing import Wish
 from filmtrust.pages.base import MemberRequest, Request, action, open_to_visitors, page_number, render_page, version_of
 from filmtrust.pages.cards import Card
+from filmtrust.pages.wishes import PicksForm
+from filmtrust.ratings.lists.selectors import on_watchlist
 from filmtrust.ratings.selectors import own_stars
 from filmtrust.recommendations import selectors
+from filmtrust.recommendations.selectors import Advice
 
+PAGE_SIZE = 12
 ENOUGH_RATINGS = 5
 
 
 @open_to_visitors
 def picks(request: Request) -> HttpResponse:
-    member, number = request.user, page_number(request)
+    member = request.user
     if not isinstance(member, Member):
         return redirect("films")
-    advice = selectors.picks(member, number, size=12)
-    is_working = not advice.is_fresh or (not advice.predictions and selectors.is_building())
-    context = {
-        "page": Page(advice.predictions, number, advice.has_more),
-        "is_working": is_working,
-        "version": version_of(advice, is_working),
-    }
+    context = _listing(request, member, selectors.picks)
     if not request.htmx:
         context |= {
             "needs_ratings": member.ratings.all()[:ENOUGH_RATINGS].count() < ENOUGH_RATINGS,
@@ -32,6 +35,30 @@ def picks(request: Request) -> HttpResponse:
             "has_simulation": has_simulation(),
         }
     return render_page(request, "recommendations/picks.html", "picks", context)
+
+
+def overlooked(request: MemberRequest) -> HttpResponse:
+    context = _listing(request, request.user, selectors.overlooked)
+    return render_page(request, "recommendations/picks.html", "picks", context | {"grain": "overlooked"})
+
+
+def overrated(request: MemberRequest) -> HttpResponse:
+    context = _listing(request, request.user, selectors.overrated)
+    return render_page(request, "recommendations/picks.html", "picks", context | {"grain": "overrated"})
+
+
+def _listing(request: Request, member: Member, choose: Callable[[Member, int, int, Wish], Advice]) -> dict[str, Any]:
+    form, number, undo = PicksForm(request.GET, member), page_number(request), request.GET.get("undo", "")
+    advice = choose(member, number, PAGE_SIZE, form.wish)
+    is_working = not advice.is_fresh or (not advice.predictions and selectors.is_building())
+    return {
+        "form": form,
+        "page": Page(advice.predictions, number, advice.has_more),
+        "wanted": on_watchlist(member, [prediction.film.pk for prediction in advice.predictions]),
+        "dismissed": selectors.dismissed_film(member, int(undo)) if re.fullmatch("[0-9]{1,18}", undo) else None,
+        "is_working": is_working,
+        "version": version_of(advice, is_working),
+    }
 
 
 @action

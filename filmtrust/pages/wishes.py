@@ -1,13 +1,16 @@
 """The row of filters above a grid of films."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from filmtrust.accounts.models import Member
 from filmtrust.films.browsing import Wish
 from filmtrust.films.facts import GENRES, last_year
+from filmtrust.lookups.streaming import MINE, Services
 
 RUNTIME_NAMES = {"short": "Under 90 min", "usual": "Up to 2 hours", "long": "Over 2 hours"}
 
@@ -51,3 +54,19 @@ class WishForm(forms.Form):
 
 class BrowseForm(WishForm):
     order = menu({"": "Best known", "newest": "Newest", "oldest": "Oldest"})
+
+
+class PicksForm(WishForm):
+    """With a menu of streaming services, where the site knows of any."""
+
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data)
+        self.services = Services(member)
+        if self.services.names:
+            mine = {MINE: "My services"} if self.services.own else {}
+            self.fields["service"] = menu({"": "Any service"} | mine | self.services.menu)
+
+    @property
+    def wish(self) -> Wish:
+        service = self.chosen.get("service")
+        return replace(super().wish, streaming=self.services.streaming(service) if service else None)

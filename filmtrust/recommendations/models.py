@@ -1,6 +1,6 @@
-"""Apart from the background, this is derived data: all of it can be deleted, and a build makes it again.
+"""Builds, changes and outlooks are derived data: all of them can be deleted, and a build makes them again.
 
-Its references have no database constraints, so that a worker saving a result never clashes with a deletion.
+Their references have no database constraints, so that a worker saving a result never clashes with a deletion.
 Whatever is left dangling goes in the tidy-up after the next build.
 """
 
@@ -9,6 +9,34 @@ import uuid
 from django.db import models
 
 from filmtrust.accounts.models import Member
+from filmtrust.films.models import Film
+
+
+class Dismissal(models.Model):
+    """A film that a member is not interested in. Only they see it, and no model learns from it."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="dismissals", db_index=False)
+    film = models.ForeignKey(Film, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "film"], name="one_dismissal_per_film")]
+
+    def __str__(self) -> str:
+        return f"Dismissal {self.pk}"
+
+
+class Subscription(models.Model):
+    """A streaming service that a member has. Only they see it."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="subscriptions", db_index=False)
+    provider_id = models.PositiveIntegerField(help_text="TMDB's id for it.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "provider_id"], name="one_subscription_per_service")]
+
+    def __str__(self) -> str:
+        return f"Subscription {self.pk}"
 
 
 class Background(models.Model):

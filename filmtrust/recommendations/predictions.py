@@ -23,6 +23,7 @@ from filmtrust.trust.levels import DISTRUST
 from filmtrust.trust.selectors import own_levels
 from recommender.arrays import Ints
 from recommender.serving.forecast import PARTS, Forecasts
+from recommender.serving.grain import LEAST_CROWD
 from recommender.serving.picks import evidence
 from recommender.serving.walker import ENDINGS
 
@@ -67,6 +68,13 @@ class Prediction:
     network_sources: list[Source]
     is_network: bool
     """Whether `stars` is that prediction."""
+    average: float | None
+    """Among the site's members at the last build, where there are enough for a crowd."""
+
+    @property
+    def friends_stars(self) -> float | None:
+        """What the friends who rated it gave, weighted by trust."""
+        return next((source.stars for source in self.network_sources if source.kind == "friends"), None)
 
 
 def rounded(stars: Any) -> float:
@@ -109,6 +117,7 @@ def describe(member: Member, forecasts: Forecasts, background: str) -> list[Pred
                 network_stars=_optional(walk["stars"]) if has_network else None,
                 network_sources=heard,
                 is_network=bool(forecast["is_walk"]),
+                average=rounded(forecast["average"]) if forecast["raters"] >= LEAST_CROWD else None,
             )
         )
     return predictions

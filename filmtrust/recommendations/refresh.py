@@ -9,11 +9,11 @@ from filmtrust.jobs.models import Kind
 from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
 from filmtrust.ratings.models import Rating
-from filmtrust.ratings.selectors import seen_film_ids
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.genres import genre_trust
 from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Change, Outlook
+from filmtrust.recommendations.selectors import PICKS, passed_over
 from filmtrust.recommendations.tags import fetch_tags
 from filmtrust.trust.levels import DISTRUST
 from filmtrust.trust.selectors import evidence_links, own_levels, shared_links
@@ -26,8 +26,6 @@ from recommender.serving.snapshot import Snapshot
 from recommender.serving.standpoint import Method, Standpoint
 from recommender.serving.view import View
 from recommender.storage import to_bytes
-
-PICKS = 96
 
 
 def refresh(member_id: int) -> Save:
@@ -44,7 +42,7 @@ def refresh(member_id: int) -> Save:
         raise
     method = Method.NETWORK_ALONE if member.network_only else Method(Site.current().prediction_model)
     standpoint = Standpoint.of(_view(member, snapshot, changed), method)
-    picks = choose_picks(Forecaster(snapshot, standpoint), np.fromiter(seen_film_ids(member), int), PICKS)
+    picks = choose_picks(Forecaster(snapshot, standpoint), passed_over(member), PICKS)
     trust = np.array([(member_id, *pair) for pair in standpoint.circle.inferred_trust(snapshot).items()], ENTRY)
     outlook = Outlook(
         member=member,

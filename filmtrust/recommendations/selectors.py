@@ -1,25 +1,37 @@
 """What pages and the API read. Nothing here fits a model: it is stored results, and look-ups in the snapshot."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.bulk import batches
 from filmtrust.core.paging import Page, page_of
+from filmtrust.films.browsing import ANYTHING, Wish
 from filmtrust.films.models import Film
 from filmtrust.films.selectors import films_in_order, listed_films
 from filmtrust.jobs.models import Job, Kind, Priority
+from filmtrust.ratings.selectors import seen_film_ids
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Outlook
 from filmtrust.recommendations.predictions import Prediction, describe, rounded
 from filmtrust.recommendations.services import hurry_outlook
 from filmtrust.recommendations.tags import fetch_tags
-from recommender.serving.forecast import FORECAST, Forecaster
+from recommender.arrays import Ints
+from recommender.serving import grain
+from recommender.serving.forecast import FORECAST, Forecaster, Forecasts
+from recommender.serving.picks import Sieve, choose_picks
 from recommender.serving.standpoint import Standpoint
 from recommender.storage import from_bytes
+
+PICKS = 96
+"""The most in any one list."""
+FITTING_CANDIDATES = 200
+Chooser: TypeAlias = Callable[[Forecaster, Ints, slice, Sieve | None], Forecasts]
 
 
 @dataclass(frozen=True)
@@ -32,16 +44,50 @@ class Advice:
     """True while the site has no ratings to go on."""
 
 
-def picks(member: Member, page: int, size: int) -> Advice:
+def picks(member: Member, page: int, size: int, wish: Wish = ANYTHING) -> Advice:
+    """The stored picks, or for a wish the best of all the films that fit it."""
+    if wish:
+        return _chosen_now(member, page, size, wish, _fitting_picks)
     is_fresh = _is_fresh(member)  # read first, so that a fresh answer is never an old one
     stored = Outlook.objects.filter(member=member).values_list("picks", "build__background").first()
     if stored is None:
         hurry_outlook(member)
         return Advice([], is_fresh=False)
     forecasts = np.frombuffer(stored[0], FORECAST)
+    if not is_fresh:
+        forecasts = forecasts[~np.isin(forecasts["film"], passed_over(member))]
     predictions = describe(member, forecasts[(page - 1) * size : page * size], stored[1] or "")
     unseen = [prediction for prediction in predictions if prediction.own_stars is None]
     return Advice(unseen, is_fresh, has_more=len(forecasts) > page * size)
+
+
+def overlooked(member: Member, page: int, size: int, wish: Wish = ANYTHING) -> Advice:
+    """Films that the member's friends love and the crowd does not."""
+    return _chosen_now(member, page, size, wish, grain.overlooked)
+
+
+def overrated(member: Member, page: int, size: int, wish: Wish = ANYTHING) -> Advice:
+    """Acclaimed films that the member should dislike."""
+    return _chosen_now(member, page, size, wish, grain.overrated)
+
+
+def passed_over(member: Member) -> Ints:
+    """The films that are never picks: those that the member has seen, or is not interested in."""
+    return np.array([*seen_film_ids(member), *member.dismissals.values_list("film", flat=True)], int)
+
+
+def dismissed_films(member: Member, page: int, size: int) -> Page[Film]:
+    """The latest first."""
+    ids = page_of(member.dismissals.order_by("-pk").values_list("film", flat=True), page, size)
+    return Page(films_in_order(ids.items), page, ids.has_next)
+
+
+def dismissed_film(member: Member, film_id: int) -> Film | None:
+    return Film.objects.filter(pk=film_id, pk__in=member.dismissals.values("film")).first()
+
+
+def subscriptions(member: Member) -> tuple[int, ...]:
+    return tuple(member.subscriptions.values_list("provider_id", flat=True))
 
 
 def predictions(member: Member, film_ids: Sequence[int]) -> Advice:
@@ -75,6 +121,25 @@ def well_known_films(page: int, size: int) -> Page[Film]:
 
 def is_building() -> bool:
     return Job.objects.under_way().filter(kind=Kind.BUILD).exists()
+
+
+def _chosen_now(member: Member, page: int, size: int, wish: Wish, choose: Chooser) -> Advice:
+    is_fresh = _is_fresh(member)
+    forecaster, background = _forecaster(member)
+    if forecaster is None:
+        return Advice([], is_fresh=False)
+
+    def sieve(films: Ints) -> Ints:
+        some = (listed_films().filter(pk__in=batch) for batch in batches(films.tolist()))
+        return np.concatenate([snapshots.ids(wish.narrow(batch)) for batch in some])
+
+    wanted = slice((page - 1) * size, min(page * size + 1, PICKS))
+    forecasts = choose(forecaster, passed_over(member), wanted, sieve if wish else None)
+    return Advice(describe(member, forecasts[:size], background), is_fresh, has_more=len(forecasts) > size)
+
+
+def _fitting_picks(forecaster: Forecaster, seen: Ints, wanted: slice, sieve: Sieve | None) -> Forecasts:
+    return choose_picks(forecaster, seen, wanted.stop, FITTING_CANDIDATES, skip=wanted.start, sieve=sieve)
 
 
 def _is_fresh(member: Member) -> bool:

@@ -1,9 +1,40 @@
+from collections.abc import Collection
+
 from django.db import transaction
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.errors import RefusedError
+from filmtrust.films.models import Film
 from filmtrust.jobs.models import Job, Kind, Priority
-from filmtrust.jobs.services import enqueue
-from filmtrust.recommendations.models import Build, Outlook
+from filmtrust.jobs.services import announce_change, enqueue
+from filmtrust.recommendations.models import Build, Dismissal, Outlook, Subscription
+
+MOST_DISMISSALS = 10_000
+MOST_SUBSCRIPTIONS = 50
+
+
+@transaction.atomic
+def dismiss(member: Member, film: Film) -> None:
+    """Keeps a film out of the member's picks. It changes no prediction."""
+    if member.dismissals.exclude(film=film).count() >= MOST_DISMISSALS:
+        raise RefusedError(f"You can be not interested in {MOST_DISMISSALS:,} films at most.")
+    if Dismissal.objects.get_or_create(member=member, film=film)[1]:
+        announce_change(member.pk, shared=False)
+
+
+@transaction.atomic
+def undo_dismissal(member: Member, film: Film) -> None:
+    if member.dismissals.filter(film=film).delete()[0]:
+        announce_change(member.pk, shared=False)
+
+
+@transaction.atomic
+def set_subscriptions(member: Member, providers: Collection[int]) -> None:
+    if len(providers) > MOST_SUBSCRIPTIONS:
+        raise RefusedError(f"Choose {MOST_SUBSCRIPTIONS} services at most.")
+    member.subscriptions.exclude(provider_id__in=providers).delete()
+    rows = [Subscription(member=member, provider_id=provider) for provider in providers]
+    Subscription.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def request_build() -> None:

@@ -1,0 +1,35 @@
+"""Films like a given one. The list is the same for everyone, and rests on pooled ratings alone."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from filmtrust.films.browsing import Wish, browse
+from filmtrust.films.models import Film
+from filmtrust.films.selectors import films_in_order
+from filmtrust.recommendations import snapshots
+from filmtrust.recommendations.labels import fetch_labels
+from recommender.arrays import Ints
+from recommender.serving.similar import LEAST_RESEMBLANCE, most_alike, resemblance
+
+FROM_CATALOGUE = 40
+
+
+def similar_films(film: Film, count: int) -> list[Film]:
+    """Films that nobody has rated take part too, going by their labels."""
+    ids = _catalogue_neighbours(film)
+    labels = fetch_labels(np.append(film.pk, ids))
+    scores = dict(zip(ids.tolist(), resemblance(labels[:1], labels[1:]).tolist(), strict=True))
+    with suppress(snapshots.SnapshotLostError):
+        rated, by_ratings = most_alike(snapshots.load(snapshots.current_build()), film.pk, labels[:1], count)
+        scores |= zip(rated.tolist(), by_ratings.tolist(), strict=True)
+    alike = [other for other, score in scores.items() if score >= LEAST_RESEMBLANCE]
+    return films_in_order(sorted(alike, key=lambda other: -scores[other])[:count])
+
+
+def _catalogue_neighbours(film: Film) -> Ints:
+    """The best known by its director, and the best known of its decade in its two first genres."""
+    wishes = [Wish(director=name) for name in film.directors[:1]]
+    wishes += [Wish(genre.name, film.decade) for genre in film.genres.all()[:2]]
+    found = (browse(wish).exclude(pk=film.pk).values_list("pk", flat=True)[:FROM_CATALOGUE] for wish in wishes)
+    return np.array(list(dict.fromkeys(pk for some in found for pk in some)), int)

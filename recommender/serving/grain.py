@@ -1,0 +1,64 @@
+"""Films on which a member and the crowd part ways."""
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints, ratio, row_numbers
+from recommender.serving.forecast import Forecaster, Forecasts
+from recommender.serving.picks import Candidates, Sieve, gather_candidates, sifted
+
+CANDIDATES = 120
+LEAST_CROWD = 3
+"""Raters, not counting the member's friends."""
+LEAST_BACKGROUND = 20
+LOVED, LUKEWARM = 4.0, 3.6
+"""In stars: the least that friends give a film they love, and the most that the crowd gives one that it does not."""
+ACCLAIMED, DISLIKED = 3.7, 3.25
+LEAST_GAP = 0.6
+
+
+def overlooked(forecaster: Forecaster, seen: Ints, wanted: slice, sieve: Sieve | None = None) -> Forecasts:
+    """Films that the member's friends love and the crowd does not, from the widest gap that most friends share.
+
+    The member's own prediction has to side with the friends, so one who is barely trusted lifts nothing.
+    """
+    pool, _ = gather_candidates(forecaster, seen)
+    members, ratings = (
+        forecaster.snapshot.films[forecaster.snapshot.film_rows(pool.numbers)]["members"],
+        forecaster.heard_ratings(),
+    )
+    by_friends = ratings.data * forecaster.walker.is_friend[row_numbers(ratings)]
+    gap = (
+        ratio(np.bincount(ratings.indices, by_friends, len(forecaster.ids))[pool.numbers], pool.friends)
+        - members["average"]
+    )
+    possible = (pool.friends > 0) & (members["raters"] - pool.friends >= LEAST_CROWD) & (members["average"] <= LUKEWARM)
+    found = _best(forecaster, pool.only(possible), gap[possible], sieve)
+    friends = found["walk"]["friends"]
+    gap = friends["stars"] - found["average"]
+    kept = (friends["stars"] >= LOVED) & (gap >= LEAST_GAP) & (found["stars"] >= np.maximum(found["average"], DISLIKED))
+    order = np.argsort(-gap * friends["people"] / (friends["people"] + 1), kind="stable")
+    return found[order[kept[order]][wanted]]
+
+
+def overrated(forecaster: Forecaster, seen: Ints, wanted: slice, sieve: Sieve | None = None) -> Forecasts:
+    """Acclaimed films that the member should dislike, even by their own standards, from the widest gap."""
+    pool, rough = gather_candidates(forecaster, seen)
+    known = forecaster.snapshot.films[forecaster.snapshot.film_rows(pool.numbers)]
+    acclaim = _acclaim(known["members"]["raters"], known["members"]["average"], known["background"])
+    possible = acclaim >= ACCLAIMED
+    found = _best(forecaster, pool.only(possible), (acclaim - rough)[possible], sieve)
+    gap = _acclaim(found["raters"], found["average"], found["background"]) - found["stars"]
+    kept = (found["stars"] <= min(DISLIKED, forecaster.usual)) & (gap >= LEAST_GAP)
+    order = np.argsort(-gap, kind="stable")
+    return found[order[kept[order]][wanted]]
+
+
+def _acclaim(raters: Ints, average: Floats, background: Floats) -> Floats:
+    """The members' average, or with too few of them the background's. It is NaN with too few of either."""
+    outside = np.where(background["raters"] >= LEAST_BACKGROUND, background["average"], np.nan)
+    return np.where(raters >= LEAST_CROWD, average, outside)
+
+
+def _best(forecaster: Forecaster, pool: Candidates, promise: Floats, sieve: Sieve | None) -> Forecasts:
+    films = pool.films[np.argsort(-promise, kind="stable")]
+    return forecaster.forecast(films[sifted(films, sieve, CANDIDATES)])
