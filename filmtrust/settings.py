@@ -81,6 +81,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "filmtrust.pages.social.frame.frame",
             ],
             "builtins": ["filmtrust.pages.templatetags.components", "template_partials.templatetags.partials"],
         },

@@ -13,10 +13,14 @@ from django.template.response import TemplateResponse
 from filmtrust.accounts.models import Member
 from filmtrust.accounts.services import issue_reset_link
 from filmtrust.community import membership
+from filmtrust.community.moderation import ReportAdmin
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.links import full_url
 from filmtrust.core.models import Site
 from filmtrust.recommendations.services import request_build
+from filmtrust.social.models import Report
+
+admin.site.register(Report, ReportAdmin)
 
 
 @admin.register(Member)

@@ -13,6 +13,7 @@ from filmtrust.films.selectors import unused_films
 from filmtrust.jobs.models import Kind, Priority
 from filmtrust.jobs.services import announce_change, announce_visibility, enqueue
 from filmtrust.recommendations.services import request_build
+from filmtrust.social.services import announce_arrival
 from filmtrust.trust.services import follow
 
 
@@ -44,6 +45,8 @@ def admit(member: Member, invitation: Invitation | None, *, follow_inviter: bool
     if invitation and not open_invitations().filter(pk=invitation.pk).delete()[0]:
         raise RefusedError("This invitation has been used or withdrawn.")
     member.save()
+    if invitation:
+        announce_arrival(member, invitation.inviter)
     if invitation and invitation.follow_invitee:
         follow(invitation.inviter, member)
     if invitation and follow_inviter:

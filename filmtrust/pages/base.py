@@ -87,9 +87,9 @@ def page_of_origin(request: HttpRequest) -> str:
     return origin if url_has_allowed_host_and_scheme(origin, request.get_host()) else ""
 
 
-def page_number(request: HttpRequest) -> int:
+def page_number(request: HttpRequest, name: str = "page") -> int:
     try:
-        return min(max(int(request.GET.get("page", "1")), 1), LAST_PAGE)
+        return min(max(int(request.GET.get(name, "1")), 1), LAST_PAGE)
     except ValueError:
         return 1
 

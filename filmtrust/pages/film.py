@@ -20,6 +20,7 @@ from filmtrust.ratings import selectors as ratings
 from filmtrust.ratings.diary.selectors import diary_entries
 from filmtrust.recommendations import selectors as recommendations
 from filmtrust.recommendations.reviews import reviews_by_trust
+from filmtrust.social.selectors import with_reactions
 
 FRIENDS_SHOWN = 12
 VIEWINGS_SHOWN = 5
@@ -36,7 +37,8 @@ def film(request: Request, film_id: int) -> HttpResponse:
         context["advice"] = advice = recommendations.predictions(viewer, [film.pk])
         context["version"] = version_of(advice, context["histogram"])
     if not request.htmx:
-        context |= {"genres": film.genres.all(), "page": reviews_by_trust(viewer, film, page_number(request), 10)}
+        page = reviews_by_trust(viewer, film, page_number(request), 10)
+        context |= {"genres": film.genres.all(), "page": page, "reviews": with_reactions(viewer, page.items)}
     if not request.htmx and isinstance(viewer, Member):
         context |= standing(viewer, film) | {
             "rating": ratings.own_rating(viewer, film),

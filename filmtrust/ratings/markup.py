@@ -1,5 +1,6 @@
 """Members' Markdown as HTML that runs nothing and loads nothing."""
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -68,3 +69,13 @@ _parser.core.ruler.before("text_join", "spoilers", _hide_spoilers)
 
 def to_html(text: str) -> str:
     return str(_parser.render(text))
+
+
+def to_html_without_spoilers(text: str) -> str:
+    """For where nothing can be clicked to reveal one."""
+    return re.sub(f"{re.escape(_HIDE)}.*?{_SHOW}", "[spoiler]", to_html(text), flags=re.DOTALL)
+
+
+def to_plain_line(text: str) -> str:
+    """The words alone, without spoilers."""
+    return " ".join(html.unescape(re.sub("<[^>]+>", "", to_html_without_spoilers(text))).split())

@@ -47,6 +47,11 @@ class Entry(Sourced):
         abstract = True
 
 
+def _typed_lately(name: str, moment: str) -> models.Index:
+    """For feeds. Imports and data sets add nothing to it."""
+    return models.Index(fields=["member", moment], condition=Q(source=None, private=False), name=name)
+
+
 class Rating(Entry):
     """A member's present opinion of a film."""
 
@@ -62,7 +67,10 @@ class Rating(Entry):
             models.UniqueConstraint(fields=["member", "film"], name="one_rating_per_film"),
             models.CheckConstraint(condition=Q(stars__in=STARS), name="half_stars"),
         ]
-        indexes = [models.Index(fields=["film", "private", "stars"], name="histogram")]
+        indexes = [
+            models.Index(fields=["film", "private", "stars"], name="histogram"),
+            _typed_lately("typed_ratings", "rated_at"),
+        ]
 
     def __str__(self) -> str:
         return f"Rating {self.pk}"
@@ -80,6 +88,9 @@ class Viewing(Entry):
     logged_at = models.DateTimeField(null=True, editable=False, help_text="When it was typed. Empty if imported.")
 
     objects = EntryQuerySet["Viewing"].as_manager()
+
+    class Meta:
+        indexes = [_typed_lately("typed_viewings", "logged_at")]
 
     def __str__(self) -> str:
         return f"Viewing {self.pk}"
@@ -104,6 +115,7 @@ class Review(Entry):
         constraints = [
             models.UniqueConstraint(fields=["member", "film"], condition=Q(viewing=None), name="one_review_per_film")
         ]
+        indexes = [_typed_lately("typed_reviews", "written_at")]
 
     def __str__(self) -> str:
         return f"Review {self.pk}"
@@ -134,6 +146,7 @@ class FilmList(Entry):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member"], condition=Q(is_watchlist=True), name="one_watchlist")]
+        indexes = [_typed_lately("typed_lists", "created_at")]
 
     def __str__(self) -> str:
         return f"List {self.pk}"

@@ -27,6 +27,10 @@ def on(post: Post) -> dict[str, Any]:
     return {post_field(post): post}
 
 
+def key_of(post: Post) -> str:
+    return f"{post_field(post)}:{post.pk}"
+
+
 def post_is_visible(viewer: Viewer) -> Q:
     """The condition that the viewer may see the post that a row points at."""
     review = Review.objects.visible_to(viewer).filter(pk=OuterRef("review"))
@@ -116,7 +120,10 @@ class Notification(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["recipient", "about", "actor", "text"], name="told_once")]
-        indexes = [models.Index(fields=["recipient"], condition=Q(is_read=False), name="unread")]
+        indexes = [
+            models.Index(fields=["recipient"], condition=Q(is_read=False), name="unread"),
+            models.Index(fields=["recipient", "kind", "actor"], name="known_followers"),
+        ]
 
     def __str__(self) -> str:
         return f"Notification {self.pk}"

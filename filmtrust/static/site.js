@@ -26,8 +26,12 @@ on("keydown", (event) => {
   if (event.key === "Escape") closeMenus();
 });
 
-function closeMenus(except) {
-  if (!except?.closest(".account")) document.querySelector("details.account")?.removeAttribute("open");
+function closeMenus(except = null) {
+  for (const menu of document.querySelectorAll(".masthead details[open]")) {
+    if (menu.contains(except)) continue;
+    if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
+    menu.open = false;
+  }
   if (!except?.closest(".finder")) document.querySelector("#suggestions")?.replaceChildren();
 }
 

@@ -22,8 +22,10 @@ from filmtrust.pages.base import (
 from filmtrust.pages.cards import cards_for
 from filmtrust.pages.journal.forms import ListForm, form_for
 from filmtrust.pages.journal.tabs import render_tab
+from filmtrust.pages.social.reactions import discussion
 from filmtrust.ratings.lists import selectors, services
 from filmtrust.ratings.models import FilmList
+from filmtrust.social.services import appoint_editor
 from filmtrust.trust.selectors import acquaintances, addressable, friends
 
 LISTS_ON_A_PAGE = 12
@@ -43,7 +45,7 @@ def lists(request: Request, username: str) -> HttpResponse:
 def read(request: Request, list_id: int) -> HttpResponse:
     viewer = request.user
     film_list = get_object_or_404(selectors.visible_lists(viewer), pk=list_id)
-    context = page_of_items(request, film_list)
+    context = page_of_items(request, film_list) | discussion(request, film_list)
     items = context["page"].items
     context |= {
         "rows": list(zip(items, cards_for(viewer, [item.film for item in items]), strict=True)),
@@ -104,7 +106,7 @@ def share(request: MemberRequest, list_id: int) -> HttpResponse:
 def set_editor(request: MemberRequest, list_id: int) -> HttpResponse:
     film_list = _own_list(request, list_id)
     friend = get_object_or_404(addressable(request.user, request.POST.get("friend", "")))
-    change = services.remove_editor if request.POST.get("turn") == "off" else services.add_editor
+    change = services.remove_editor if request.POST.get("turn") == "off" else appoint_editor
     change(request.user, film_list, friend)
     return go_back(request, f"#editor-{friend.pk}")
 

@@ -7,9 +7,11 @@ from filmtrust.films.models import Film
 from filmtrust.pages.base import MemberRequest, Request, member_or_404, open_to_visitors, page_number
 from filmtrust.pages.journal.forms import ReviewForm, form_for
 from filmtrust.pages.journal.tabs import render_tab
+from filmtrust.pages.social.reactions import discussion
 from filmtrust.ratings import services
 from filmtrust.ratings.models import Review
 from filmtrust.ratings.selectors import visible_reviews, with_stars
+from filmtrust.social.selectors import with_reactions
 
 PAGE_SIZE = 12
 
@@ -19,14 +21,16 @@ def reviews(request: Request, username: str) -> HttpResponse:
     member = member_or_404(request, username)
     written = visible_reviews(request.user).filter(member=member)
     page = page_of(written, page_number(request), PAGE_SIZE)
-    context = {"page": page, "total": written.count(), "items": with_stars(request.user, page.items)}
+    items = with_reactions(request.user, with_stars(request.user, page.items))
+    context = {"page": page, "total": written.count(), "items": items}
     return render_tab(request, member, "journal/reviews.html", context)
 
 
 @open_to_visitors
 def read(request: Request, review_id: int) -> HttpResponse:
     [item] = with_stars(request.user, [get_object_or_404(visible_reviews(request.user), pk=review_id)])
-    return render(request, "journal/review_page.html", {"item": item, "film": item.review.film})
+    context = {"item": item, "film": item.review.film} | discussion(request, item.review)
+    return render(request, "journal/review_page.html", context)
 
 
 def edit(request: MemberRequest, review_id: int) -> HttpResponse:

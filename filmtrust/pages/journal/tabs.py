@@ -9,6 +9,7 @@ from django.shortcuts import render
 from filmtrust.accounts.models import Member
 from filmtrust.pages.base import Request
 from filmtrust.ratings.selectors import histogram, ratings_by
+from filmtrust.social.feed.stories import has_public_feed
 from filmtrust.trust.selectors import acquaintances
 
 
@@ -19,6 +20,7 @@ def render_tab(request: Request, member: Member, template: str, context: dict[st
         "member": member,
         "is_mine": viewer == member,
         "histogram": histogram(ratings_by(viewer, member)),
+        "has_rss": has_public_feed(member),
     }
     if isinstance(viewer, Member) and viewer != member:
         [header["person"]] = acquaintances(viewer, [member])

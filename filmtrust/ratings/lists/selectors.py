@@ -23,10 +23,15 @@ def editable_lists(member: Member) -> QuerySet[FilmList]:
 
 
 def lists_of(viewer: Viewer, member: Member) -> QuerySet[Any]:
-    """Each with its `size`, and its first items as `covers`. Members also find here the lists that they help with."""
+    """With their covers. Members also find here the lists that they help with."""
     lists = editable_lists(member) if viewer == member else visible_lists(viewer).filter(member=member)
+    return with_covers(lists).order_by(*NEWEST_FIRST)
+
+
+def with_covers(lists: QuerySet[FilmList]) -> QuerySet[Any]:
+    """Each with its `size`, and its first items as `covers`."""
     covers = Prefetch("items", ListItem.objects.select_related("film").order_by(*IN_ORDER)[:COVERS], to_attr="covers")
-    return lists.annotate(size=Count("items")).prefetch_related(covers).order_by(*NEWEST_FIRST)
+    return lists.annotate(size=Count("items")).prefetch_related(covers)
 
 
 def lists_for_film(member: Member, film: Film) -> QuerySet[Any]:
