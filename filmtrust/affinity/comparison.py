@@ -20,7 +20,7 @@ from filmtrust.ratings.selectors import ratings_by
 EXAMPLES = 5
 FILMS_FOR_A_GENRE = 3
 MOST_GENRES = 24
-LUKEWARM = 2.5
+LUKEWARM = 3
 """Up to here, someone shares my dislike of a film."""
 
 

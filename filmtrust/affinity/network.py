@@ -23,7 +23,7 @@ class Node:
     is_friend: bool
     is_follower: bool
     follows: list[Member]
-    """Among the others who are drawn."""
+    """Among the others who are drawn. Follows between two people who are not friends are left out."""
     followers: list[Member]
     trust: str
     """The viewer's own, as a word: low, middling, high or distrust. Empty unless asked for, and stated."""
@@ -46,8 +46,8 @@ def network_of(member: Member, page: int = 1, *, with_trust: bool = False) -> Ne
     outward = follows.filter(truster__in=friends).exclude(trusted__in=friend_ids(member)).exclude(trusted=member)
     further = most_followed(outward, min(MOST_FURTHER, INNER_PLACES + OUTER_PLACES - len(friends)))
     members = members_by_id([*friends, *further])
-    drawn = [member.pk, *members]
-    links = sorted(follows.filter(truster__in=drawn[1:], trusted__in=drawn).values_list("truster", "trusted"))
+    drawn = follows.filter(truster__in=members, trusted__in=[member.pk, *members]).values_list("truster", "trusted")
+    links = sorted(link for link in drawn if not set(link) <= set(further))
     places, trust = lay_out(member.pk, friends, further, links), _trust(member) if with_trust else {}
 
     def nodes(ids: list[int]) -> list[Node]:

@@ -20,7 +20,7 @@ CLOSE = 0.5
 """Two ratings this near, in stars, agree."""
 FAVOURITE = 4.5
 LIKED = 4
-DISLIKED = 2
+DISLIKED = 2.5
 
 # CROSS JOIN holds SQLite to this order. The other way round it tries each of my films with each of the others.
 _BESIDE_MINE = """
