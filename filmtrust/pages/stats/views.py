@@ -33,7 +33,8 @@ def statistics(request: Request, username: str) -> HttpResponse:
 def year_in_review(request: Request, username: str, year: int) -> HttpResponse:
     """A year with no films gives 404, except the present one, which is worth a link before it has any."""
     member = member_or_404(request, username)
-    context = _context(request, member) | {"year": year, "link": request.build_absolute_uri(request.path)}
+    context = _context(request, member)
+    context |= {"year": year, "link": request.build_absolute_uri(request.path)}
     if not context["is_deferred"]:
         stats = selectors.year_in_review(request.user, member, year, shared_only=context["shared_only"])
         if stats:

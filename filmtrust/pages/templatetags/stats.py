@@ -21,7 +21,8 @@ from filmtrust.stats.history import Watched
 
 register = template.Library()
 
-BASELINE, TALLEST = 130, 110
+HEADROOM = 20
+"""Above the tallest column, for its number."""
 MOST_COLUMNS = 14
 DAY = 20
 """The distance between days in a calendar."""
@@ -79,7 +80,8 @@ def year_chart(years: Mapping[int, int]) -> dict[str, Any]:
 def decade_chart(decades: Mapping[int, Group]) -> dict[str, Any]:
     span = range(min(decades), max(decades) + 1, 10)
     groups = [decades.get(start, Group(f"{start}s", 0)) for start in span]
-    chart = _columns([(group.name, group.name[2 * (len(span) > 7) :], group.count) for group in groups])
+    labels = [f"{start}s" if len(span) < 8 else _short_decade(start, span) for start in span]
+    chart = _columns([(group.name, label, group.count) for group, label in zip(groups, labels, strict=True)])
     for column, group in zip(chart["columns"], groups, strict=True):
         column["average"] = group.average
     return chart | {"has_averages": any(group.average for group in groups)}
@@ -102,9 +104,13 @@ def _columns(values: Sequence[tuple[str, str, int]]) -> dict[str, Any]:
     return {"columns": columns}
 
 
-def _column(left: float, width: float, share: float) -> dict[str, Any]:
-    height = max(2, round(TALLEST * share)) if share else 0
-    return {"x": f"{left:.2f}%", "width": f"{width:.2f}%", "y": BASELINE - height, "height": height}
+def _column(left: float, width: float, share: float, tallest: int = 110) -> dict[str, Any]:
+    height = max(2, round(tallest * share)) if share else 0
+    return {"x": f"{left:.2f}%", "width": f"{width:.2f}%", "y": HEADROOM + tallest - height, "height": height}
+
+
+def _short_decade(start: int, span: range) -> str:
+    return str(start) if start == span[0] or start % 100 == 0 else f"’{start % 100}"
 
 
 def _short(stars: float) -> str:
@@ -116,8 +122,8 @@ def spread_chart(crowd: Comparison, who: str) -> dict[str, Any]:
     most = max(*crowd.own_spread, *crowd.crowd_spread)
     pairs = [
         {"stars": f"{stars:g}", "label": _short(stars), "middle": f"{10 * at + 5}%"}
-        | {"own": _column(10 * at + 1.2, 3.6, own / most) | {"share": own}}
-        | {"crowd": _column(10 * at + 5.2, 3.6, others / most) | {"share": others}}
+        | {"own": _column(10 * at + 1.2, 3.6, own / most, 180) | {"share": own}}
+        | {"crowd": _column(10 * at + 5.2, 3.6, others / most, 180) | {"share": others}}
         for at, (stars, own, others) in enumerate(zip(STARS, crowd.own_spread, crowd.crowd_spread, strict=True))
     ]
     return {"pairs": pairs, "who": who, "most": most}
