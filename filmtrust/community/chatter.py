@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from random import Random
 
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from filmtrust.community.camps import FILM_BUFFS
+from filmtrust.community.phrases import review_of
 from filmtrust.core.models import Source
-from filmtrust.ratings.models import FilmList, Review
+from filmtrust.ratings.models import FilmList, Rating, Review, Viewing
 from filmtrust.social.inbox import KEPT_FOR
 from filmtrust.social.models import Comment, Like, Notification, Post, on
 from filmtrust.social.services import news_of
@@ -17,6 +19,8 @@ from filmtrust.trust.models import Link
 
 LATEST_POSTS = 120
 """Of each kind, these draw likes and comments, and so do all of the demo account's."""
+LATEST_RATINGS = 45
+"""Of the film buffs' and the demo account's friends', every third of these gains a review."""
 UNREAD_FOR = timedelta(days=7)
 ON_REVIEWS = (
     "This is the nudge I needed. It goes on the watchlist.",
@@ -39,6 +43,7 @@ ON_LISTS = (
 def add_chatter(source: Source, member_ids: Sequence[int]) -> None:
     """It is all by simulated members and on their posts, so it goes when they do."""
     random, now, demo = Random(0), timezone.now(), member_ids[FILM_BUFFS[0]]
+    _review_the_latest(source, [member_ids[buff] for buff in FILM_BUFFS], demo, random)
     followers = defaultdict(list)
     follows = Link.objects.filter(truster__source=source, following=True).order_by("pk")
     for follower, followed in follows.values_list("truster", "trusted"):
@@ -65,6 +70,26 @@ def add_chatter(source: Source, member_ids: Sequence[int]) -> None:
         )
         for reaction in reactions
         if reaction.post.member_id == demo and now - reaction.created_at < KEPT_FOR
+    )
+
+
+def _review_the_latest(source: Source, buffs: list[int], demo: int, random: Random) -> None:
+    """Reviews are rare, so without these a feed would open on ratings alone."""
+    friends = Link.objects.filter(truster=demo).values("trusted")
+    same = {"member": OuterRef("member"), "film": OuterRef("film")}
+    ratings = Rating.objects.filter(Q(member__in=buffs) | Q(member__in=friends), source=source)
+    logged = Viewing.objects.filter(**same, logged_at=OuterRef("rated_at")).values("pk")[:1]
+    latest = ratings.exclude(Exists(Review.objects.filter(**same))).annotate(viewing=Subquery(logged))
+    Review.objects.bulk_create(
+        Review(
+            member_id=rating.member_id,
+            film=rating.film,
+            viewing_id=rating.viewing,
+            text=review_of(rating.film, rating.stars, random),
+            written_at=rating.rated_at,
+            source=source,
+        )
+        for rating in list(latest.select_related("film").order_by("-rated_at")[:LATEST_RATINGS])[::3]
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Window
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 from django.utils.text import Truncator
@@ -77,7 +77,7 @@ def lines(member: Member, number: int, size: int) -> Page[Line]:
     rows = standing(member).filter(Q(is_read=False) | Q(created_at__gte=timezone.now() - KEPT_FOR))
     groups = rows.values_list(*_LINE).annotate(count=Count("*"), latest=Max("created_at"))
     page = page_of(groups.order_by("is_read", "-latest", "about", "text"), number, size)
-    newest_first = [F("created_at").desc(), F("actor__username")]
+    newest_first = ["-created_at", "actor__username"]
     ranked = rows.annotate(rank=Window(RowNumber(), partition_by=_LINE, order_by=newest_first))
     shown = ranked.filter(about__in={group[0] for group in page.items}, rank__lte=NAMED).values("pk")
     named = defaultdict(list)

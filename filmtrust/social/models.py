@@ -55,7 +55,7 @@ class Reaction(models.Model):
 
     class Meta:
         abstract = True
-        constraints: list[models.BaseConstraint] = [
+        constraints = [
             models.CheckConstraint(condition=Q(review=None) ^ Q(film_list=None), name="%(class)s_on_one_post")
         ]
 
