@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -67,6 +68,7 @@ _parser.core.ruler.before("text_join", "tame", _tame)
 _parser.core.ruler.before("text_join", "spoilers", _hide_spoilers)
 
 
+@lru_cache(maxsize=512)
 def to_html(text: str) -> str:
     return str(_parser.render(text))
 

@@ -48,8 +48,8 @@ class Entry(Sourced):
 
 
 def _typed_lately(name: str, moment: str) -> models.Index:
-    """For feeds. Imports and data sets add nothing to it."""
-    return models.Index(fields=["member", moment], condition=Q(source=None, private=False), name=name)
+    """For feeds. Imports and data sets add nothing to it. Unless the source leads, SQLite prefers the source's index."""
+    return models.Index(fields=["source", "member", moment], condition=Q(source=None, private=False), name=name)
 
 
 class Rating(Entry):

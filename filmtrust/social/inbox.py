@@ -15,8 +15,8 @@ from filmtrust.core.paging import Page, page_of
 from filmtrust.ratings.markup import to_plain_line
 from filmtrust.ratings.models import FilmList
 from filmtrust.social.models import Like, Notification, post_is_visible
-from filmtrust.trust.selectors import followers
-from filmtrust.trust.visibility import follower_ids, may_see
+from filmtrust.trust.models import Link
+from filmtrust.trust.visibility import follower_ids, may_address, may_see
 
 Kind = Notification.Kind
 
@@ -47,7 +47,8 @@ class Line:
 def new_followers(member: Member) -> QuerySet[Member]:
     """Those of whom the member has not been told. A link's own date and id are not read: they can date a distrust."""
     known = Notification.objects.filter(recipient=member, kind=Kind.FOLLOW)
-    return followers(member).exclude(pk__in=known.values("actor"))
+    follows = Link.objects.filter(trusted=member, following=True).exclude(truster__in=known.values("actor"))
+    return Member.objects.filter(may_address(member), pk__in=follows.values("truster")).order_by("username")
 
 
 def standing(member: Member) -> QuerySet[Notification]:

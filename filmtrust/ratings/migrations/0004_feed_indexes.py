@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
             model_name="filmlist",
             index=models.Index(
                 condition=models.Q(("private", False), ("source", None)),
-                fields=["member", "created_at"],
+                fields=["source", "member", "created_at"],
                 name="typed_lists",
             ),
         ),
@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
             model_name="rating",
             index=models.Index(
                 condition=models.Q(("private", False), ("source", None)),
-                fields=["member", "rated_at"],
+                fields=["source", "member", "rated_at"],
                 name="typed_ratings",
             ),
         ),
@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
             model_name="review",
             index=models.Index(
                 condition=models.Q(("private", False), ("source", None)),
-                fields=["member", "written_at"],
+                fields=["source", "member", "written_at"],
                 name="typed_reviews",
             ),
         ),
@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
             model_name="viewing",
             index=models.Index(
                 condition=models.Q(("private", False), ("source", None)),
-                fields=["member", "logged_at"],
+                fields=["source", "member", "logged_at"],
                 name="typed_viewings",
             ),
         ),

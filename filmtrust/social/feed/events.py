@@ -8,7 +8,7 @@ from enum import IntEnum
 from functools import cache
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet, Value
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.db.models.expressions import RawSQL
 
 from filmtrust.accounts.models import Member
@@ -65,8 +65,8 @@ def _tables() -> list[tuple[str, list[Any]]]:
     simulation = Source.objects.filter(kind=Source.Kind.SIMULATION)
     sql, values = joined("SELECT id FROM author WHERE source_id IN ({})", "", [simulation.values("pk")])
     origins = (
-        {"member__in": RawSQL("SELECT id FROM author", []), "source": None},
-        {"member__in": RawSQL(sql, values), "source__in": simulation},
+        Q(member__in=RawSQL("SELECT id FROM author", []), source=None),
+        Q(Exists(simulation.filter(pk=OuterRef("source"))), member__in=RawSQL(sql, values)),
     )
     kinds: list[tuple[Kind, QuerySet[Any], str, F | Value]] = [
         (Kind.RATING, Rating.objects.pooled(), "rated_at", F("film")),
@@ -75,9 +75,7 @@ def _tables() -> list[tuple[str, list[Any]]]:
         (Kind.LIST, FilmList.objects.named().pooled(), "created_at", Value(0)),
     ]
     queries = (
-        records.filter(**origin).values(
-            moment=F(moment), kind=Value(int(kind)), row=F("pk"), who=F("member"), what=film
-        )
+        records.filter(origin).values(moment=F(moment), kind=Value(int(kind)), row=F("pk"), who=F("member"), what=film)
         for kind, records, moment, film in kinds
         for origin in origins
     )
