@@ -14,7 +14,6 @@ from filmtrust.core.bulk import batches
 from filmtrust.core.paging import Page, page_of
 from filmtrust.films.models import Film
 from filmtrust.films.selectors import films_in_order
-from filmtrust.ratings.models import Rating, Viewing
 from filmtrust.ratings.selectors import ratings_by
 
 EXAMPLES = 5
@@ -105,9 +104,8 @@ def rated_by_both(pairs: Pairs, page: int, size: int, *, closest_first: bool = F
 def loved_and_unseen(member: Member, other: Member, most: int) -> dict[int, float]:
     """The other's stars for films that they love and the member has not seen: the highest first, then the latest."""
     loved = ratings_by(member, other).filter(stars__gte=LIKED)
-    for seen in (Rating, Viewing):
-        loved = loved.exclude(film__in=seen.objects.filter(member=member).values("film"))
-    ordered = loved.order_by("-stars", F("rated_at").desc(nulls_last=True), "film")
+    unseen = loved.exclude(film__in=member.ratings.values("film")).exclude(film__in=member.viewings.values("film"))
+    ordered = unseen.order_by("-stars", F("rated_at").desc(nulls_last=True), "film")
     return dict(ordered.values_list("film", "stars")[:most])
 
 

@@ -1,4 +1,4 @@
-"""Counts over the follows that a member may see. No level is read."""
+"""What suggestions and the drawing both read. No level is among it."""
 
 from collections.abc import Collection
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from filmtrust.affinity.models import Advice
 from filmtrust.trust.levels import band
-from recommender.arrays import Floats
+from recommender.arrays import Floats, ratio
 
 FILMS_FOR_A_RECORD = 5
 FILMS_FOR_A_VERDICT = 10
@@ -82,7 +82,7 @@ class Record:
 
 
 def damped_average(total: Floats, raters: Floats, mean: float) -> Floats:
-    return (total + DAMPING * mean) / (raters + DAMPING)
+    return ratio(total + DAMPING * mean, raters + DAMPING)
 
 
 def cosine(left: Floats, right: Floats) -> float:

@@ -25,7 +25,7 @@ def suggested_level(member: Member, other: Member, pairs: Pairs) -> int | None:
     if len(pairs) < FILMS_FOR_A_LEVEL:
         return None
     stated = member.links_out.filter(level__in=LEVELS).exclude(trusted=other).order_by("-pk")
-    levels = dict(stated.values_list("trusted", "level")[:YARDSTICKS])
+    levels = {link.trusted_id: link.effective_level for link in stated[:YARDSTICKS]}
     return level_from(pairs, [(theirs, levels[pk]) for pk, theirs in pairs_with(member, levels).items()])
 
 

@@ -9,7 +9,7 @@ from math import log1p
 
 import numpy as np
 from django.db import connection
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Abs
 
 from filmtrust.accounts.models import Member
@@ -48,6 +48,7 @@ SELECT mine.film, theirs.member_id FROM ({mine}) mine CROSS JOIN ratings_rating 
 @dataclass(frozen=True)
 class Suggestion:
     member: Member
+    ratings: int
     shared: int
     """How many films both have rated."""
     agreement: Agreement | None
@@ -60,7 +61,7 @@ class Suggestion:
 
 
 def people_to_follow(member: Member, most: int) -> list[Suggestion]:
-    """The best first. Someone with none of the reasons has been rating films lately."""
+    """The best first. Where there is no better reason, it is how many films they have rated."""
     strangers = _strangers(member)
     friends = member.links_out.filter(following=True).exclude(level=DISTRUST).order_by("-pk").values("trusted")
     follows = visible_follows(member).filter(truster__in=friends[:INTRODUCERS])
@@ -86,10 +87,14 @@ def people_to_follow(member: Member, most: int) -> list[Suggestion]:
     best = sorted(fitting, key=lambda pk: (-score(pk), -len(pairs[pk]), pk))[:most]
     loved = {pk: _both_love(pairs[pk]) for pk in best}
     films = listed_films().in_bulk([film for some in loved.values() for film in some])
+    ratings = dict(
+        Rating.objects.visible_to(member).filter(member__in=best).values_list("member").annotate(Count("film"))
+    )
     named = members_by_id([*best, *(friend for pk in best for friend in introducers[pk][:2])])
     return [
         Suggestion(
             member=named[pk],
+            ratings=ratings.get(pk, 0),
             shared=len(pairs[pk]),
             agreement=Agreement.of(pairs[pk]) if likeness[pk] >= ALIKE else None,
             both_love=[films[film] for film in loved[pk] if film in films],

@@ -11,12 +11,11 @@ from filmtrust.affinity.records import standings
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.paging import page_of
 from filmtrust.pages.affinity.drawings import web
-from filmtrust.pages.affinity.parts import is_put_off
+from filmtrust.pages.affinity.parts import has_many_friends, has_many_ratings, wants_frame
 from filmtrust.pages.base import MemberRequest, action, go_back, member_or_404, page_number, render_page
 from filmtrust.trust.services import follow
 
 PAGE_SIZE = 24
-MOST_NUDGES = 5
 MANY_PEOPLE, FEW_PEOPLE = 18, 3
 ANSWERS = {
     "follow": follow,
@@ -26,12 +25,12 @@ ANSWERS = {
 
 
 def track_record(request: MemberRequest) -> HttpResponse:
-    if is_put_off(request, reads_friends=True):
+    if wants_frame(request) and (has_many_friends(request.user) or has_many_ratings(request.user, request.user)):
         return render(request, "affinity/records.html", {"is_put_off": True})
     friends = standings(request.user)
     context = {
         "page": page_of(friends, page_number(request), PAGE_SIZE),
-        "nudged": [friend for friend in friends if friend.nudge][:MOST_NUDGES],
+        "nudged": [friend for friend in friends if friend.nudge],
     }
     return render_page(request, "affinity/records.html", "part", context)
 
@@ -43,7 +42,7 @@ def dismiss_nudge(request: MemberRequest, username: str) -> HttpResponse:
 
 
 def suggestions(request: MemberRequest) -> HttpResponse:
-    if is_put_off(request, reads_friends=True):
+    if wants_frame(request):
         return render(request, "affinity/suggestions.html", {"is_put_off": True})
     context = {
         "suggestions": people_to_follow(request.user, MANY_PEOPLE),
@@ -78,7 +77,7 @@ def restore_suggestions(request: MemberRequest) -> HttpResponse:
 
 
 def network(request: MemberRequest) -> HttpResponse:
-    if is_put_off(request, reads_friends=True):
+    if wants_frame(request) and has_many_friends(request.user):
         return render(request, "affinity/network.html", {"is_put_off": True})
     with_trust = "trust" in request.GET
     found = network_of(request.user, page_number(request), with_trust=with_trust)

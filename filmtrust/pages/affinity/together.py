@@ -13,7 +13,7 @@ from filmtrust.affinity.pairs import Pairs, pairs_with
 from filmtrust.affinity.records import standing_of
 from filmtrust.films.selectors import films_in_order
 from filmtrust.pages.affinity.drawings import scatter
-from filmtrust.pages.affinity.parts import is_put_off
+from filmtrust.pages.affinity.parts import has_many_ratings, wants_frame
 from filmtrust.pages.base import MemberRequest, member_or_404, page_number
 from filmtrust.pages.cards import cards_for
 from filmtrust.pages.journal.tabs import chosen, render_tab
@@ -28,7 +28,7 @@ def together(request: MemberRequest, username: str) -> HttpResponse:
     viewer, other = request.user, member_or_404(request, username)
     if other == viewer:
         return redirect("track_record")
-    if is_put_off(request):
+    if wants_frame(request) and (has_many_ratings(viewer, viewer) or has_many_ratings(viewer, other)):
         return render_tab(request, other, "affinity/together.html", {"is_put_off": True})
     pairs, loved = _pairs(viewer, other), loved_and_unseen(viewer, other, LOVED)
     comparison = compare(pairs)
