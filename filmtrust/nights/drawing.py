@@ -9,11 +9,12 @@ from django.db.models import QuerySet
 
 from filmtrust.core.bulk import batches
 from filmtrust.films.models import Film
-from filmtrust.films.selectors import facts_of, listed_films
+from filmtrust.films.selectors import listed_films
 from filmtrust.jobs.runner import Save
-from filmtrust.nights.choosing import Kinship, merits, varied, verdict_on
+from filmtrust.nights.choosing import merits, verdict_on
 from filmtrust.nights.models import Candidate, Guest, Night, Verdict, Vote
 from filmtrust.nights.party import party_of, shared_sightings, shared_wants, state_of_shared_data
+from filmtrust.nights.services import redraw
 from filmtrust.nights.tastes import Tastes
 
 SIZE = 8
@@ -33,9 +34,12 @@ def draw_up(night_id: int) -> Save:
     chosen = shortlist_for(night, party)
 
     def save() -> None:
-        if not Night.objects.filter(pk=night_id).update(drawn_for=[guest.pk for guest in party], drawn_from=state):
+        row = Night.objects.filter(pk=night_id)
+        if not row.select_for_update(skip_locked=True).exists():
+            redraw(night)  # whoever holds the night may be waiting for this job's row, so give way
             return
-        # Votes wait for the row that was just locked, and one cast while the job ran must not lose its film.
+        row.update(drawn_for=[guest.pk for guest in party], drawn_from=state)
+        # Votes now wait for the lock, and one cast while the job ran must not lose its film.
         backed = Vote.objects.filter(guest__in=party, is_veto=False).values("film")
         night.candidates.exclude(film__in=backed).delete()
         night.candidates.update(position=len(chosen))
@@ -65,13 +69,9 @@ def shortlist_for(night: Night, party: list[Guest], pool: int = POOL) -> list[Ca
     stars, known = tastes.stars(np.array(films)), np.isin(films, tastes.known_films)
     watchlists = np.array([wants[film] for film in films])
     is_filler = ~known & (watchlists == 0)
-    facts = facts_of(films)
-    order = varied(
-        merits(stars, watchlists) - is_filler,
-        [Kinship.of(facts[film]) for film in films],
-        kept=range(len(kept)),
-        count=max(SIZE - len(kept), min(FEWEST_NEW, LONGEST - len(kept)), 0),
-    )
+    order = tastes.in_varied_order(np.array(films), merits(stars, watchlists) - is_filler)
+    room = max(SIZE - len(kept), min(FEWEST_NEW, LONGEST - len(kept)), 0)
+    new = [at for at in order if at >= len(kept)][:room]
     misfits = set(kept) - set(_that_fit(kept, fitting, seen))
     return [
         Candidate(
@@ -81,7 +81,7 @@ def shortlist_for(night: Night, party: list[Guest], pool: int = POOL) -> list[Ca
             verdict=verdict_on(stars[:, at]) if known[at] else Verdict.UNKNOWN,
             fits=films[at] not in misfits,
         )
-        for position, at in enumerate(order)
+        for position, at in enumerate(at for at in order if at < len(kept) or at in new)
     ]
 
 

@@ -1,6 +1,7 @@
 import datetime
 from typing import Self
 
+import msgspec
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -45,7 +46,7 @@ class NightQuerySet(models.QuerySet["Night"]):
     def visible_to(self, member: Member) -> Self:
         """Those that the member is going to, and is invited to by a host who still follows them."""
         standing = Q(reply=Reply.GOING) | Q(reply=Reply.INVITED, night__host__in=follower_ids(member))
-        seats = Guest.objects.filter(standing, member=member)
+        seats = Guest.objects.filter(standing, member=member, member__is_active=True)
         return self.filter(may_address(member, "host"), pk__in=seats.values("night"))
 
 
@@ -71,7 +72,7 @@ class Night(models.Model):
 
     @property
     def wish(self) -> Wish:
-        return Wish(**self.filters)
+        return msgspec.convert(self.filters, Wish)
 
     @property
     def day(self) -> datetime.date | None:

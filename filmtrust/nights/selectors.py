@@ -1,6 +1,7 @@
 """Nights and their guests, as one member may see them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 from django.db.models.functions import Coalesce, TruncDate
@@ -9,23 +10,25 @@ from filmtrust.accounts.models import Member
 from filmtrust.core.paging import Page, page_of
 from filmtrust.nights.models import Guest, Night, Reply, earliest_today
 from filmtrust.nights.party import guests
-from filmtrust.trust.selectors import Acquaintance, acquaintances, blocked, find_people, friends
-from filmtrust.trust.visibility import friend_ids, may_address
+from filmtrust.trust.selectors import blocked, find_people, friends
+from filmtrust.trust.visibility import friend_ids, may_address, may_see
 
 
 @dataclass(frozen=True)
 class Person:
     """Someone at a night. A hidden profile shows its username alone."""
 
-    member: Member
+    member: Member = field(repr=False)
     name: str
     is_visible: bool
     is_friend: bool
     reply: str
 
     @classmethod
-    def of(cls, known: Acquaintance, reply: str) -> "Person":
-        return cls(known.member, known.name, known.is_visible, known.is_followed and known.is_visible, reply)
+    def of(cls, guest: Any) -> "Person":
+        """From a row of `_guests_known_to`."""
+        name = str(guest.member) if guest.is_visible else guest.member.username
+        return cls(guest.member, name, guest.is_visible, guest.is_visible and guest.is_followed, guest.reply)
 
 
 @dataclass(frozen=True)
@@ -58,16 +61,14 @@ def visible_nights(viewer: Member) -> QuerySet[Night]:
 
 def company_at(viewer: Member, night: Night) -> Company:
     """Two guests with a block between them are hidden from each other, and the others notice nothing."""
-    everyone = list(guests().filter(night=night))
+    everyone = list(_guests_known_to(viewer).filter(night=night))
     party = [guest for guest in everyone if guest.reply == Reply.GOING]
-    shown = {guest.member_id: guest for guest in (everyone if viewer == night.host else party)}
-    members = Member.objects.filter(may_address(viewer), pk__in=shown)
-    known = acquaintances(viewer, sorted(members, key=lambda member: shown[member.pk].pk))
+    hidden = [guest.member_id for guest in party if not guest.is_addressable]
     return Company(
         seat=next(guest for guest in everyone if guest.member == viewer),
-        people=[Person.of(one, shown[one.member.pk].reply) for one in known],
+        people=[Person.of(guest) for guest in (everyone if viewer == night.host else party) if guest.is_addressable],
         party=party,
-        has_blocked=blocked(viewer).filter(pk__in=[guest.member_id for guest in party]).exists(),
+        has_blocked=bool(hidden) and blocked(viewer).filter(pk__in=hidden).exists(),
     )
 
 
@@ -85,12 +86,19 @@ def nights_of(viewer: Member, page: int, size: int) -> Page[Summary]:
     nights = visible_nights(viewer).annotate(on=Coalesce("date", TruncDate("settled_at")))
     is_over = Q(on__lt=earliest_today())
     order = (Case(When(is_over, then="on")).desc(nulls_first=True), F("on").asc(nulls_last=True), "-pk")
-    going = Prefetch("guests", guests().filter(may_address(viewer, "member"), reply=Reply.GOING))
+    going = Prefetch("guests", _guests_known_to(viewer).filter(is_addressable=True, reply=Reply.GOING))
     found = page_of(nights.order_by(*order).prefetch_related(going), page, size)
-    members = {guest.member for night in found.items for guest in night.guests.all()}
-    people = {known.member: Person.of(known, Reply.GOING) for known in acquaintances(viewer, members)}
     summaries = []
     for night in found.items:
-        party = [guest.member for guest in night.guests.all()]
-        summaries.append(Summary(night, [people[member] for member in party], viewer not in party))
+        party = [Person.of(guest) for guest in night.guests.all()]
+        summaries.append(Summary(night, party, is_invitation=all(person.member != viewer for person in party)))
     return Page(summaries, page, found.has_next)
+
+
+def _guests_known_to(viewer: Member) -> QuerySet[Any]:
+    known: QuerySet[Any] = guests().annotate(
+        is_addressable=may_address(viewer, "member"),
+        is_visible=may_see(viewer, "member"),
+        is_followed=Q(member__in=friend_ids(viewer)),
+    )
+    return known

@@ -12,6 +12,7 @@ from filmtrust.accounts.models import Member
 from filmtrust.core.models import Site
 from filmtrust.ratings.models import Rating
 from filmtrust.recommendations import snapshots
+from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Change
 from filmtrust.recommendations.tags import fetch_tags
 from filmtrust.trust.selectors import evidence_links, shared_links
@@ -19,8 +20,15 @@ from filmtrust.trust.visibility import outside_network
 from recommender.arrays import Floats, Ints, lookup
 from recommender.serving.entries import Entries, Recent
 from recommender.serving.forecast import Forecaster
+from recommender.serving.labels import shared_genres
+from recommender.serving.shelf import numbers_on
 from recommender.serving.standpoint import Method, Standpoint
+from recommender.serving.variety import kinship, varied
 from recommender.serving.view import View
+
+MORE_OF_THE_SAME = 0.3
+"""The stars that a film loses for coming straight after one of its series. One by its director loses half as much."""
+SAME_GENRES = 0.05
 
 
 class Tastes:
@@ -54,6 +62,15 @@ class Tastes:
         return np.array(
             [each.baseline(self.known_films) + each.blender.leanings(numbers) for each in self._forecasters]
         )
+
+    def in_varied_order(self, films: Ints, merit: Floats) -> list[int]:
+        """The films' places, best first once each is marked down for being like those before it."""
+        labels, numbers = fetch_labels(films), numbers_on([self._snapshot.shelf], films)
+        losses = MORE_OF_THE_SAME * kinship(labels, self._snapshot.audiences(numbers))
+        order: list[int] = varied(
+            merit, losses + SAME_GENRES * shared_genres(labels[:, None], labels), len(films)
+        ).tolist()
+        return order
 
     def _view(self, member: Member, links: Recent, hidden: Ints) -> View:
         evidence = np.fromiter(evidence_links().filter(truster=member).values_list("trusted", flat=True), int)

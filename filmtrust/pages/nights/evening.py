@@ -7,6 +7,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from filmtrust.accounts.models import Member
@@ -44,8 +45,8 @@ def night(request: MemberRequest, night_id: int) -> HttpResponse:
         "company": company,
         "is_host": member == night.host,
         "shortlist": shortlist,
-        "rows": lambda: _rows(member, shortlist),  # only if the board is drawn
-        "filters": FiltersForm.of(night),
+        "rows": lambda: _rows(member, shortlist),  # this and the next are made only if the board is drawn
+        "filters": SimpleLazyObject(lambda: FiltersForm.of(night)),
         "bonus": WATCHLIST_BONUS,
         "most_watchlists": MOST_WATCHLISTS,
         "stage": stage,
@@ -72,7 +73,7 @@ def reply(request: MemberRequest, night_id: int) -> HttpResponse:
 
 @action
 def filters(request: MemberRequest, night_id: int) -> HttpResponse:
-    night, form = hosted_or_404(request, night_id), FiltersForm(request.POST)
+    night, form = hosted_or_404(request, night_id), FiltersForm(request.POST, request.user)
     services.set_filters(request.user, night, form.wish, allows_rewatches="allows_rewatches" in form.chosen)
     return _changed(request, night)
 

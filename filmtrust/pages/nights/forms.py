@@ -5,10 +5,11 @@ from typing import Any
 from django import forms
 
 from filmtrust.accounts.models import Member
+from filmtrust.lookups.streaming import MINE
 from filmtrust.nights.models import LONGEST_NAME, Night
 from filmtrust.pages.forms import Text
 from filmtrust.pages.journal.forms import ViewingForm, tick
-from filmtrust.pages.wishes import WishForm
+from filmtrust.pages.wishes import PicksForm
 from filmtrust.trust.selectors import Acquaintance
 
 
@@ -35,18 +36,22 @@ class NewNightForm(NightForm):
             )
 
 
-class FiltersForm(WishForm):
+class FiltersForm(PicksForm):
     allows_rewatches = tick("Allow rewatches")
 
     @classmethod
     def of(cls, night: Night) -> "FiltersForm":
-        return cls(night.filters | {"allows_rewatches": night.allows_rewatches})
+        wish = night.wish
+        providers = wish.streaming.providers if wish.streaming else ("",)
+        service = providers[0] if len(providers) == 1 else MINE
+        return cls(vars(wish) | {"service": service, "allows_rewatches": night.allows_rewatches}, night.host)
 
     @property
     def in_words(self) -> list[str]:
-        """The label of each choice that has been made."""
+        """The label of each choice that has been made, for any guest to read."""
         labels = {name: dict(getattr(field, "choices", ())) for name, field in self.fields.items()}
-        return [labels[name][value] for name, value in self.chosen.items() if value in labels[name]]
+        chosen = [(name, value) for name, value in self.chosen.items() if value in labels[name]]
+        return ["The host’s services" if value == MINE else labels[name][value] for name, value in chosen]
 
 
 class LogForm(forms.Form):

@@ -19,13 +19,13 @@ def invite_and_accept(host, guest):
     host.get_by_label("Name").fill("Owls’ night in")
     host.get_by_label("nightowl").check()
     host.get_by_role("button", name="Create the night").click()
-    expect(host.locator(".option")).to_have_count(8)
+    expect(host.locator(".contender")).to_have_count(8)
     expect(host.get_by_text("for you alone")).to_be_visible()
 
     guest.goto("/nights/")
     guest.get_by_role("link", name="Owls’ night in").click()
     expect(guest.get_by_role("heading", name="What accepting shares")).to_be_visible()
-    expect(guest.locator(".option")).to_have_count(0)
+    expect(guest.locator(".contender")).to_have_count(0)
     guest.get_by_role("button", name="Accept").click()
     expect(host.get_by_role("heading", name="2 going")).to_be_visible()
 
@@ -34,7 +34,7 @@ def vote(host, guest):
     host.get_by_label("Genre").select_option("Comedy")
     for page in (host, guest):
         expect(page.get_by_text("Comedy · New to everyone")).to_be_visible()
-    first, second, third = host.locator(".option h3 a").all_inner_texts()[:3]
+    first, second, third = host.locator(".contender h3 a").all_inner_texts()[:3]
 
     guest.get_by_role("button", name=f"Not this one: {third}", exact=True).click()
     expect(host.locator(".vetoes")).to_contain_text(third)
