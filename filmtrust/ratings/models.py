@@ -48,7 +48,7 @@ class Entry(Sourced):
 
 
 def _typed_lately(name: str, moment: str) -> models.Index:
-    """For feeds. Imports and data sets add nothing to it. Unless the source leads, SQLite prefers the source's index."""
+    """For feeds. Imports add nothing to it. Unless the source leads, SQLite prefers the source's own index."""
     return models.Index(fields=["source", "member", moment], condition=Q(source=None, private=False), name=name)
 
 
