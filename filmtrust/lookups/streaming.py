@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from django.core.cache import cache
 from django.db.models import Count, Max
 
 from filmtrust.accounts.models import Member
@@ -13,6 +14,8 @@ from filmtrust.recommendations.selectors import subscriptions
 MINE = "mine"
 MOST_SERVICES = 100
 ON_THE_MENU = 12
+RECOUNT_SECONDS = 300
+"""Counting reads every offer, which is too slow for each page of picks."""
 
 
 class Services:
@@ -26,9 +29,11 @@ class Services:
         """By id, from the one that streams most of the catalogue."""
         if not self._settings.tmdb_on:
             return {}
-        offers = Offer.objects.filter(listing__region=self._settings.region, kind__in=STREAMED).values("provider_id")
-        ranked = offers.annotate(films=Count("pk"), name=Max("provider")).order_by("-films", "provider_id")
-        return dict(ranked.values_list("provider_id", "name")[:MOST_SERVICES])
+        key = f"streaming-services-{self._settings.region}"
+        names: dict[int, str] = cache.get(key, {})
+        if not names:
+            cache.set(key, names := _count_services(self._settings.region), RECOUNT_SECONDS)
+        return names
 
     @cached_property
     def own(self) -> tuple[int, ...]:
@@ -47,3 +52,9 @@ class Services:
         if choice != MINE and choice not in map(str, self.names):
             raise RefusedError(f'A service is "{MINE}", or the TMDB id of one that streams a film here.')
         return Streaming(self._settings.region, self.own if choice == MINE else (int(choice),))
+
+
+def _count_services(region: str) -> dict[int, str]:
+    offers = Offer.objects.filter(listing__region=region, kind__in=STREAMED).values("provider_id")
+    ranked = offers.annotate(films=Count("pk"), name=Max("provider")).order_by("-films", "provider_id")
+    return dict(ranked.values_list("provider_id", "name")[:MOST_SERVICES])

@@ -32,7 +32,6 @@ def picks(request: Request) -> HttpResponse:
         context |= {
             "needs_ratings": member.ratings.all()[:ENOUGH_RATINGS].count() < ENOUGH_RATINGS,
             "needs_friends": not member.links_out.filter(following=True).exists(),
-            "has_simulation": has_simulation(),
         }
     return render_page(request, "recommendations/picks.html", "picks", context)
 
@@ -56,6 +55,7 @@ def _listing(request: Request, member: Member, choose: Callable[[Member, int, in
         "page": Page(advice.predictions, number, advice.has_more),
         "wanted": on_watchlist(member, [prediction.film.pk for prediction in advice.predictions]),
         "dismissed": selectors.dismissed_film(member, int(undo)) if re.fullmatch("[0-9]{1,18}", undo) else None,
+        "has_simulation": not request.htmx and has_simulation(),
         "is_working": is_working,
         "version": version_of(advice, is_working),
     }

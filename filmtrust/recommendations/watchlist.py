@@ -4,7 +4,11 @@ from filmtrust.recommendations.selectors import predicted_stars
 
 
 def watchlist_best_first(viewer: Member, member: Member) -> list[int]:
-    """The films on a member's watchlist, by the viewer's predicted stars, and then the last added first."""
+    """The films on a member's watchlist, by the stars on the viewer's cards, and then the last added first.
+
+    A film that the viewer has rated goes by that rating. To predict it would take a profile of its own.
+    """
     ids = watchlist_film_ids(viewer, member)
-    stars = predicted_stars(viewer, ids)
+    stars = dict(viewer.ratings.values_list("film", "stars"))
+    stars |= predicted_stars(viewer, [film for film in ids if film not in stars])
     return sorted(ids, key=lambda film: -stars.get(film, 0))

@@ -1,6 +1,7 @@
 """The blend for one member of a site. Films go by number."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -8,13 +9,26 @@ from scipy.sparse import csr_array
 from recommender.arrays import Floats, Ints, Sparse, columns_of, only, pattern, positions, row_numbers
 from recommender.blend.appeal import Viewers, liked
 from recommender.blend.crowd import Profiles
-from recommender.blend.features import Surroundings, features_of, opinions_of
+from recommender.blend.features import Features, Surroundings, features_of, opinions_of
 from recommender.blend.judge import Explanations
+from recommender.blend.network import Voice
 from recommender.blend.tags import Kin, TagTotals
 from recommender.blend.training import CANDIDATES
 from recommender.serving.shelf import tags_on
 from recommender.serving.snapshot import Snapshot
 from recommender.serving.standpoint import Standpoint
+
+
+class Inputs(NamedTuple):
+    """All that the judge needs, for some films."""
+
+    features: Features
+    friends: Voice
+    further: Voice
+
+    def only(self, at: Ints) -> "Inputs":
+        voices = (Voice(voice.weight[at], voice.stars[at]) for voice in (self.friends, self.further))
+        return Inputs(Features._make(group[at] for group in self.features), *voices)
 
 
 class Blender:
@@ -25,7 +39,7 @@ class Blender:
         self._snapshot, self._shelves = snapshot, (snapshot.shelf, standpoint.shelf)
         self._genre_trust = standpoint.genre_trust
 
-    def explain(self, films: Ints, rows: Ints, tags: Ints, genres: Ints, parts: bool) -> Explanations:
+    def inputs(self, films: Ints, rows: Ints, tags: Ints, genres: Ints) -> Inputs:
         """For distinct `films`, with these `rows` of the crowd. A rated film is left out of the member's profile."""
         blend, entourage = self._blend, self._entourage
         rated = np.flatnonzero(positions(films, self._own.indices) >= 0)
@@ -47,7 +61,11 @@ class Blender:
         features = features_of(blend.crowd, profiles, around, heard, profile, rows)
         tastes = self.kin(films, tags).tastes(tags, profiles.traits["bias"][profile])
         features = features.tagged(blend.crowd.films["fame"][rows], blend.crowd.repute.of(tags), tastes.sum(axis=1))
-        return blend.judge.explain(features, voices, blend.crowd.norms, self._scale, parts)
+        return Inputs(features, *voices)
+
+    def explain(self, inputs: Inputs, parts: bool) -> Explanations:
+        voices = inputs.friends, inputs.further
+        return self._blend.judge.explain(inputs.features, voices, self._blend.crowd.norms, self._scale, parts)
 
     def kin(self, films: Ints, tags: Ints) -> Kin:
         """The member's ratings of other films with each of these films' tags."""

@@ -4,12 +4,24 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.arrays import Flags, Floats, Ints, Sparse, columns_of, only, positions, ratio, row_numbers, row_of
+from recommender.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Sparse,
+    columns_of,
+    lookup,
+    only,
+    positions,
+    ratio,
+    row_numbers,
+    row_of,
+)
 from recommender.biases import MEMBER_DAMPING
 from recommender.blend.features import Features
 from recommender.blend.judge import Explanations
 from recommender.blend.tags import no_tags
-from recommender.serving.blender import Blender
+from recommender.serving.blender import Blender, Inputs
 from recommender.serving.labels import FetchLabels, Labels, no_labels
 from recommender.serving.shelf import FetchTags, labels_on, numbers_on, tags_on
 from recommender.serving.snapshot import RATED, Snapshot
@@ -60,6 +72,7 @@ class Forecaster:
         self._shelves = snapshot.shelf, standpoint.shelf
         self._fetch_tags, self._fetch_labels = fetch_tags, fetch_labels
         self.snapshot, self.standpoint, self.method = snapshot, standpoint, Method(standpoint.method)
+        self._last: tuple[Ints, Inputs] | None = None
         self._own = standpoint.ratings.rows(snapshot.ratings, standpoint.circle.members[:1])
         self.own_films = self._own.indices
         """By number."""
@@ -110,7 +123,7 @@ class Forecaster:
         distinct, again = np.unique(films, return_inverse=True)
         numbers = numbers_on(self._shelves, distinct)
         tags, genres = self._tags(distinct, numbers), self._genres(distinct, numbers)
-        return self._blend(numbers, tags, genres, parts=False).ratings.astype(np.float32)[again]
+        return self._blend(distinct, numbers, tags, genres, parts=False).ratings.astype(np.float32)[again]
 
     def forecast(self, films: Ints) -> Forecasts:
         distinct, again = np.unique(films, return_inverse=True)
@@ -122,7 +135,7 @@ class Forecaster:
         out[["confidence", "low", "high", *PARTS]] = np.nan
         if self.method is Method.BLEND:
             tags = self._tags(distinct, numbers)
-            for name, values in self._blend(numbers, tags, out["genres"], parts=True)._asdict().items():
+            for name, values in self._blend(distinct, numbers, tags, out["genres"], parts=True)._asdict().items():
                 out["stars" if name == "ratings" else name] = values
             out["is_tagged"], out["kin"] = self._telling(numbers, tags, out["stars"])
         else:
@@ -149,10 +162,14 @@ class Forecaster:
     def _is_unshelved(self, numbers: Ints) -> Flags:
         return numbers >= sum(len(shelf.ids) for shelf in self._shelves)
 
-    def _blend(self, numbers: Ints, tags: Ints, genres: Ints, parts: bool) -> Explanations:
+    def _blend(self, films: Ints, numbers: Ints, tags: Ints, genres: Ints, parts: bool) -> Explanations:
+        """Picks are scored and then the best of them explained, so the last films' inputs are kept."""
+        if self._last and ((at := lookup(films, self._last[0])) >= 0).all():
+            return self.blender.explain(self._last[1].only(at), parts)
         rows = self.snapshot.film_rows(numbers)
         rows[self.raters(numbers, background=True) == 0] = len(self.snapshot.films) - 1  # the owner alone is no crowd
-        return self.blender.explain(numbers, rows, tags, genres, parts)
+        self._last = films, self.blender.inputs(numbers, rows, tags, genres)
+        return self.blender.explain(self._last[1], parts)
 
     def _telling(self, numbers: Ints, tags: Ints, stars: Floats) -> tuple[Flags, NDArray[np.void]]:
         """Whether tags count, and the one that does most to put each film on its side of the owner's usual."""

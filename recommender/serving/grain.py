@@ -10,10 +10,11 @@ CANDIDATES = 120
 LEAST_CROWD = 3
 """Raters, not counting the member's friends."""
 LEAST_BACKGROUND = 20
-LOVED, LUKEWARM = 4.0, 3.6
+LOVED, LUKEWARM = 4.0, 3.7
 """In stars: the least that friends give a film they love, and the most that the crowd gives one that it does not."""
-ACCLAIMED, DISLIKED = 3.7, 3.25
-LEAST_GAP = 0.6
+ACCLAIMED, ACCLAIMED_ELSEWHERE = 3.7, 4.0
+DISLIKED = 3.1
+LEAST_GAP = 0.5
 
 
 def overlooked(forecaster: Forecaster, seen: Ints, wanted: slice, sieve: Sieve | None = None) -> Forecasts:
@@ -54,9 +55,9 @@ def overrated(forecaster: Forecaster, seen: Ints, wanted: slice, sieve: Sieve | 
 
 
 def _acclaim(raters: Ints, average: Floats, background: Floats) -> Floats:
-    """The members' average, or with too few of them the background's. It is NaN with too few of either."""
-    outside = np.where(background["raters"] >= LEAST_BACKGROUND, background["average"], np.nan)
-    return np.where(raters >= LEAST_CROWD, average, outside)
+    """The members' average, or with too few of them the background's, if that is high. Otherwise it is NaN."""
+    is_hailed = (background["raters"] >= LEAST_BACKGROUND) & (background["average"] >= ACCLAIMED_ELSEWHERE)
+    return np.where(raters >= LEAST_CROWD, average, np.where(is_hailed, background["average"], np.nan))
 
 
 def _best(forecaster: Forecaster, pool: Candidates, promise: Floats, sieve: Sieve | None) -> Forecasts:

@@ -96,8 +96,8 @@ def _order(forecaster: Forecaster, pool: Candidates, stars: Floats, count: int, 
 
 def _is_poor(forecaster: Forecaster, stars: Floats) -> Flags:
     low, high = forecaster.snapshot.scale
-    is_poor: Flags = stars < np.clip(forecaster.usual, *(low + share * (high - low) for share in POOR_UNDER))
-    return is_poor
+    least, most = (low + share * (high - low) for share in POOR_UNDER)
+    return stars < min(max(forecaster.usual, least), most)
 
 
 def _merit(forecaster: Forecaster, pool: Candidates, stars: Floats) -> Floats:

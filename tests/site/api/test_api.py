@@ -60,6 +60,7 @@ def test_trust(api, friend, stranger):
         "level": 6,
         "stated": False,
         "following": True,
+        "genres": {},
     }
     assert api.put_json("/api/v1/trust/stranger/", {"level": -1}).json()["following"] is False
     assert api.put_json("/api/v1/trust/stranger/", {"level": 9}).json()["following"] is True
