@@ -1,8 +1,8 @@
 """Loading a simulated IMDb catalogue, then importing ratings by title while another member uses the site."""
 
 import argparse
-import os
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -16,19 +16,18 @@ from benchmarks.sites import query
 from tests.live.site import LiveSite
 from tests.servers import wait_until
 
+# A child starts with its parent's peak, so the command is run from a small process.
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
 
 def timed(site, *arguments):
     """A command's seconds, and its peak memory in MB."""
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [*site.command, *map(str, arguments)],
-        env=site.environment,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    command = [sys.executable, "-c", PEAK, *site.command, *map(str, arguments)]
+    kilobytes = subprocess.run(command, env=site.environment, capture_output=True, check=True).stdout
+    return time.perf_counter() - start, int(kilobytes) / 1024
 
 
 def import_by_api(site, client, text):

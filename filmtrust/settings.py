@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import django
 
 from filmtrust import environment
+from filmtrust.api import settings as api
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = environment.data_dir()
@@ -36,12 +37,16 @@ INSTALLED_APPS = [
     "filmtrust.catalogue",
     "filmtrust.lookups",
     "filmtrust.imports",
+    "filmtrust.exports",
+    "filmtrust.status",
     "filmtrust.community",
     "filmtrust.research",
     "filmtrust.server",
     "filmtrust.pages",
     "allauth",
     "allauth.account",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "django_htmx",
     "template_partials",
     "django.contrib.admin",
@@ -103,6 +108,10 @@ STORAGES = {
     "snapshots": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
         "OPTIONS": {"location": DATA_DIR / "snapshots"},
+    },
+    "exports": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": DATA_DIR / "exports"},
     },
     "posters": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
@@ -182,16 +191,8 @@ ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = None
 ACCOUNT_USERNAME_VALIDATORS = "filmtrust.accounts.usernames.VALIDATORS"
 
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [
-        "filmtrust.api.authentication.BearerAuthentication",
-        "rest_framework.authentication.SessionAuthentication",
-    ],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser", "rest_framework.parsers.FormParser"],
-    "EXCEPTION_HANDLER": "filmtrust.api.errors.handle",
-}
+REST_FRAMEWORK = api.REST_FRAMEWORK
+SPECTACULAR_SETTINGS = api.SPECTACULAR_SETTINGS
 
 # Addresses can hold one-time links, so requests are logged only when they fail on our side.
 LOGGING = {

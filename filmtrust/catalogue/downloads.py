@@ -23,7 +23,6 @@ class Download:
     label: str
     folder: str
     files: tuple[str, ...]
-    has_ratings: bool = True
 
 
 _GROUPLENS = "https://files.grouplens.org/datasets/movielens"
@@ -40,7 +39,6 @@ DOWNLOADS = {
         "IMDb: two million films and shorts, 1 GB, no ratings",
         "https://datasets.imdbws.com",
         tuple(f"{table}.tsv.gz" for table in _IMDB_TABLES),
-        has_ratings=False,
     ),
 }
 

@@ -48,8 +48,6 @@ def load_catalogue(source: str, *, background: bool = False, progress: Progress 
         raise RefusedError(
             f"{source} holds no films" + f" ({catalogue.first_fault} is faulty)" * bool(catalogue.faults) + "."
         )
-    if background and not len(catalogue.ratings):
-        raise RefusedError(f"{source} has no ratings to use as background. MovieLens and MovieTweetings have.")
     before = listed_films().count()
     film_ids = _record(catalogue, progress)
     doubtful = merge_duplicates(progress)
@@ -72,6 +70,8 @@ def _record(catalogue: Catalogue, progress: Progress) -> dict[int, int]:
 
 
 def _use_as_background(catalogue: Catalogue, film_ids: dict[int, int]) -> str:
+    if not len(catalogue.ratings):
+        return " It came with no ratings, so the background is as it was."
     keys, films = np.array(sorted(film_ids.items()), np.int32).T
     at = lookup(catalogue.ratings["film"], keys)
     ratings = catalogue.ratings[at >= 0]

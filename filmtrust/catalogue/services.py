@@ -3,7 +3,6 @@ from django.db import transaction
 from filmtrust.catalogue.downloads import DOWNLOADS, check_path
 from filmtrust.catalogue.models import Load
 from filmtrust.catalogue.selectors import unfinished_loads
-from filmtrust.core.errors import RefusedError
 from filmtrust.jobs.models import Kind, Priority
 from filmtrust.jobs.services import enqueue
 
@@ -13,8 +12,6 @@ def request_load(source: str, *, background: bool) -> None:
     """Has the worker load a catalogue, unless it is loading that one already."""
     if source not in DOWNLOADS:
         check_path(source)
-    elif background and not DOWNLOADS[source].has_ratings:
-        raise RefusedError("That download has no ratings to use as background.")
     if not unfinished_loads().filter(source=source, background=background).exists():
         load = Load.objects.create(source=source, background=background)
         enqueue(Kind.LOAD, [load.pk], Priority.OWN_CHANGE)

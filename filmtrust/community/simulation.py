@@ -10,8 +10,12 @@ from django.utils import timezone
 from filmtrust.accounts.models import Member
 from filmtrust.accounts.usernames import SIMULATED_PREFIX
 from filmtrust.community.camps import FILM_BUFFS, Community, simulate
+from filmtrust.community.chatter import add_chatter
+from filmtrust.community.genre_levels import add_genre_levels
 from filmtrust.community.journal_rows import store_journals
 from filmtrust.community.journals import make_up_journals
+from filmtrust.community.misjudgements import add_misjudgements
+from filmtrust.community.nights import add_nights
 from filmtrust.core.bulk import insert_rows
 from filmtrust.core.models import Site, Source
 from filmtrust.core.text import fold
@@ -48,6 +52,8 @@ def add_simulation() -> None:
         links += [(admin, ids[friend], level) for friend, level in zip(FILM_BUFFS, HOST_LEVELS, strict=False)]
         links += [(ids[follower], admin, 6) for follower in FILM_BUFFS[3:]]
     _create_links(links, source)
+    for add in (add_misjudgements, add_genre_levels, add_chatter, add_nights):
+        add(source, ids)
     request_build()
 
 

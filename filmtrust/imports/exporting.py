@@ -15,6 +15,7 @@ from filmtrust.core.models import Site
 from filmtrust.films.facts import Facts
 from filmtrust.films.selectors import facts_of
 from filmtrust.imports import letterboxd_csv, own_format
+from filmtrust.imports.activity import activity_of
 from filmtrust.imports.history import History, Level, Listed, NamedList, Person, Rated, Record, Reviewed, Watched
 from filmtrust.imports.scales import STARS
 from filmtrust.imports.writing.account import mark_of, profile_of
@@ -33,7 +34,7 @@ def export_archive(member: Member) -> io.BytesIO:
     account = {name: getattr(member, name) for name in ACCOUNT_FIELDS}
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("filmtrust.json", own_format.write(history, account))
+        archive.writestr("filmtrust.json", own_format.write(history, account, activity_of(member)))
         for name, text in letterboxd_csv.files(history):
             archive.writestr(f"letterboxd/{name}", text)
     content.seek(0)
@@ -65,6 +66,9 @@ def history_of(member: Member) -> History:
     items = ListItem.objects.filter(film_list__in=lists).order_by("film_list_id", *IN_ORDER)
     for pk, film, note, added_at in items.values_list("film_list", "film", "note", "added_at"):
         records[film].places.append(Listed(numbers[pk], next(positions[pk]), note, added_at))
+
+    for film in member.dismissals.values_list("film", flat=True):
+        records[film].is_dismissed = True
 
     for film, facts in facts_of(records).items():
         facts.popularity, facts.other_titles = 0, ()

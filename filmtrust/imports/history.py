@@ -4,9 +4,9 @@
 """
 
 from datetime import date, datetime
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from filmtrust.films.facts import Facts
 
@@ -78,6 +78,8 @@ class Record(Struct, omit_defaults=True):
     places: list[Listed] = []
     is_seen: bool = False
     """Marked as watched, with no date."""
+    is_dismissed: bool = False
+    """Marked "not interested"."""
     skipped: str = ""
     """Why it is not a film."""
     error: str = ""
@@ -92,6 +94,8 @@ class Profile(Struct):
     bio: str
     visibility: str
     network_only: bool
+    streaming_services: list[Annotated[int, Meta(ge=0, lt=2**31)]] = []
+    """By TMDB's ids."""
 
 
 class Person(Struct, omit_defaults=True):

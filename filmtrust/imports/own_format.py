@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from filmtrust.core.errors import RefusedError
 from filmtrust.films.facts import Facts, imdb_id_of, tidied
@@ -22,7 +23,8 @@ class Versioned(Struct):
 
 class Export(Versioned):
     account: dict[str, Any] = {}
-    """For the member to read. An import leaves it alone."""
+    activity: dict[str, Any] = {}
+    """This and `account` are for the member to read. An import leaves them alone."""
     profile: Profile | None = None
     people: list[Person] = []
     lists: list[NamedList] = []
@@ -30,9 +32,9 @@ class Export(Versioned):
     """Records, each read alone so that it can fail alone."""
 
 
-def write(history: History, account: dict[str, Any]) -> bytes:
+def write(history: History, account: dict[str, Any], activity: dict[str, Any]) -> bytes:
     films = [Raw(msgspec.json.encode(record)) for record in history.records]
-    export = Export(VERSION, account, history.profile, history.people, history.lists, films)
+    export = Export(VERSION, account, activity, history.profile, history.people, history.lists, films)
     return msgspec.json.format(msgspec.json.encode(export), indent=1)
 
 
@@ -66,7 +68,7 @@ def _record(raw: Raw, where: str, list_count: int) -> Record:
         if timed:
             timed.at = _aware(timed.at)
     key = "" if film.has_id else f"{film}, {', '.join(film.directors)}"
-    return Record(film, key, 1, where, record.rating, record.viewings, record.reviews, record.places)
+    return replace(record, film=film, key=key, rows=1, where=where, skipped="", error="")
 
 
 def _problems(record: Record, list_count: int) -> Iterator[str]:

@@ -22,10 +22,11 @@ class Kind(models.TextChoices):
     DETAILS = "details", "Ask the film data services for films' details"
     EXPIRE = "expire", "Delete old searches, and what TMDB sent long ago"
     SHORTLIST = "shortlist", "Draw up a movie night's shortlist"
+    EXPORT = "export", "Make a research export, or delete one that has expired"
 
     @property
     def queue(self) -> Queue:
-        if self in (Kind.BUILD, Kind.LOAD):
+        if self in (Kind.BUILD, Kind.LOAD, Kind.EXPORT):
             return Queue.SITE
         return Queue.ERRANDS if self in (Kind.IMPORT, Kind.FIND, Kind.DETAILS, Kind.EXPIRE) else Queue.MEMBERS
 

@@ -52,6 +52,7 @@ def action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
             messages.error(request, str(error))
             return go_back(request)
 
+    guarded.is_action = True  # type: ignore[attr-defined]
     return guarded
 
 

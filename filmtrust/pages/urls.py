@@ -21,6 +21,8 @@ urlpatterns = [
     path("", include("filmtrust.pages.stats.urls")),
     path("", include("filmtrust.pages.nights.urls")),
     path("", include("filmtrust.pages.discovery.urls")),
+    path("", include("filmtrust.pages.research")),
+    path("", include("filmtrust.pages.tokens")),
     path("friends/", people.friends, name="friends"),
     path("people/", people.people, name="people"),
     path("people/<str:username>/", people.profile, name="profile"),

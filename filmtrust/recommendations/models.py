@@ -9,10 +9,11 @@ import uuid
 from django.db import models
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.models import Sourced
 from filmtrust.films.models import Film
 
 
-class Dismissal(models.Model):
+class Dismissal(Sourced):
     """A film that a member is not interested in. Only they see it, and no model learns from it."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="dismissals", db_index=False)

@@ -4,6 +4,7 @@ from filmtrust.accounts.models import Member, Viewer
 from filmtrust.core.paging import Page, page_of
 from filmtrust.films.models import Film
 from filmtrust.ratings.selectors import RatedReview, visible_reviews, with_stars
+from filmtrust.recommendations.genres import levels_for_film
 from filmtrust.recommendations.models import Outlook
 from filmtrust.trust.selectors import own_levels
 from recommender.serving.entries import ENTRY
@@ -17,7 +18,7 @@ def reviews_by_trust(viewer: Viewer, film: Film, page: int, size: int) -> Page[R
     authors = list(reviews.values_list("pk", "member"))
     if not authors:
         return Page([], page, has_next=False)
-    trust = _trust(viewer) if isinstance(viewer, Member) else {}
+    trust = _trust(viewer) | levels_for_film(viewer, film) if isinstance(viewer, Member) else {}
     ids = page_of([pk for pk, author in sorted(authors, key=lambda row: -trust.get(row[1], 0))], page, size)
     shown = reviews.in_bulk(ids.items)
     return Page(with_stars(viewer, [shown[pk] for pk in ids.items if pk in shown]), page, ids.has_next)

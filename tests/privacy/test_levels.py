@@ -60,6 +60,7 @@ def test_my_own_level_shows_only_where_it_is_set(owner, stranger, film, browser)
     set_level(owner, stranger, 10)
     work()
     places = {"/friends/?show=following", "/people/", "/people/stranger/", "/api/v1/trust/stranger/"}
+    places |= {"/friends/", "/people/stranger/together/", "/people/stranger/trust/genres/"}
     assert differences(before, everything_seen(browser)) == places
 
 

@@ -7,14 +7,16 @@ from msgspec.structs import replace
 from filmtrust.core.bulk import update_rows
 from filmtrust.films.recording import create_films, fill_in, record_films
 from filmtrust.imports.models import Effect, Import, Item
-from filmtrust.imports.writing import diary, lists, ratings
+from filmtrust.imports.writing import diary, dismissals, lists, ratings
+
+KINDS = (ratings, diary, lists, dismissals)
 
 
 def write_items(job: Import, items: Sequence[Item]) -> None:
     """Writing an item twice changes nothing."""
     _find_films(job, items)
     records = [(item.film_id or 0, item.record) for item in items]
-    by_kind = (module.write(job, records) for module in (ratings, diary, lists))
+    by_kind = (module.write(job, records) for module in KINDS)
     for item, effects in zip(items, zip(*by_kind, strict=True), strict=True):
         if Effect.KEPT in effects:
             item.effect = Effect.KEPT
@@ -25,7 +27,7 @@ def write_items(job: Import, items: Sequence[Item]) -> None:
 
 def withdraw_films(job: Import, film_ids: Collection[int]) -> None:
     """Takes out what the import wrote for these films, but nothing that the member has since changed."""
-    for module in (ratings, diary, lists):
+    for module in KINDS:
         module.withdraw(job, film_ids)
     job.items.filter(film__in=film_ids).update(effect="")
 

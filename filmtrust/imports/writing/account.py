@@ -13,13 +13,15 @@ from filmtrust.films.models import Genre
 from filmtrust.imports.history import Person, Profile
 from filmtrust.imports.models import Import
 from filmtrust.ratings.lists.services import block
+from filmtrust.recommendations.services import MOST_SUBSCRIPTIONS, set_subscriptions
 from filmtrust.trust import services as trust
 from filmtrust.trust.models import GenreLevel
 from filmtrust.trust.selectors import addressable, own_link
 
 
 def profile_of(member: Member) -> Profile:
-    return msgspec.convert(member, Profile, from_attributes=True)
+    services = sorted(member.subscriptions.values_list("provider_id", flat=True))
+    return Profile(member.display_name, member.bio, member.visibility, member.network_only, services)
 
 
 def mark_of(member_id: int, secret: str) -> str:
@@ -32,7 +34,8 @@ def restore(job: Import) -> list[str]:
     job.earlier_profile = msgspec.to_builtins(profile_of(member))
     if profile := job.history.profile:
         try:
-            Member(**msgspec.structs.asdict(profile)).clean_fields(exclude=["username", "password"])
+            draft = Member(display_name=profile.display_name, bio=profile.bio, visibility=profile.visibility)
+            draft.clean_fields(exclude=["username", "password"])
             _set_profile(member, profile)
         except ValidationError as error:
             notes.append(f"Your profile was not restored: {error.messages[0]}")
@@ -65,6 +68,7 @@ def withdraw(job: Import) -> None:
 def _set_profile(member: Member, profile: Profile) -> None:
     update_profile(member, display_name=profile.display_name, bio=profile.bio, visibility=profile.visibility)
     base_picks_on_network(member, profile.network_only)
+    set_subscriptions(member, profile.streaming_services[:MOST_SUBSCRIPTIONS])
 
 
 def _relate(job: Import, other: Member, person: Person) -> None:

@@ -119,6 +119,8 @@ def test_background_ratings_are_rescaled_and_make_no_members(tmp_path):
     assert {Film.objects.get(pk=pk).title for pk in ratings["target"]} == {"La route du sel", "Léa: Part 2"}
     assert not Member.objects.exists()
     assert not Rating.objects.exists()
+    assert "no ratings" in str(load_catalogue(saved(tmp_path / "imdb", IMDB), background=True))
+    assert current_background().name == "MovieTweetings"
 
 
 def test_a_file_saved_by_a_spreadsheet_gives_the_same_films(tmp_path):
@@ -144,7 +146,6 @@ def test_bad_sources_are_refused_before_anything_is_written(tmp_path):
         saved(tmp_path / "notes", {"notes.txt": "Hello"}): "holds no catalogue",
         str(cut): "Cannot read title.akas.tsv.gz",
         saved(tmp_path / "high", MOVIELENS | {"ratings.csv": "userId,movieId,rating\n1,1,9\n"}): "a rating of 9",
-        saved(tmp_path / "imdb", IMDB): "no ratings to use",
     }
     for source, message in cases.items():
         with pytest.raises(RefusedError, match=message):

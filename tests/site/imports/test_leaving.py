@@ -15,6 +15,8 @@ from filmtrust.imports.exporting import export_archive
 from filmtrust.imports.models import Import, Item, Status
 from filmtrust.ratings.models import FilmList, Rating, Review, Viewing
 from filmtrust.ratings.services import rate
+from filmtrust.recommendations.services import dismiss, set_subscriptions
+from filmtrust.social.services import add_comment, like
 from filmtrust.trust.models import GenreLevel
 from filmtrust.trust.services import block, set_level
 from tests.club import PASSWORD, new_film, new_member
@@ -39,6 +41,8 @@ def veteran(owner, friend, stranger, film):
     Review.objects.create(member=owner, film=film, viewing=bare, text="a < b", has_spoilers=True, private=True)
     for private in (True, False):
         FilmList.objects.create(member=owner, name="Ports", is_ranked=True, private=private)
+    dismiss(owner, new_film("Not For Me"))
+    set_subscriptions(owner, [8, 337])
     return owner
 
 
@@ -73,6 +77,17 @@ def test_it_round_trips_to_a_site_that_has_none_of_the_films_or_people(veteran, 
     assert everything(again) == msgspec.structs.replace(before, people=before.people[1:])
     assert not namesake.links_in.exists()
     assert "friend" in job.history.notes[0]
+
+
+def test_the_export_holds_what_the_member_did_among_others(owner, friend, film):
+    review = Review.objects.create(member=friend, film=film, text="Theirs")
+    like(owner, review)
+    add_comment(owner, review, "Mine")
+    activity = json.loads(files_of(owner)["filmtrust.json"])["activity"]
+    assert [activity["likes"][0]["review_by"], activity["comments"][0]["film"]] == ["friend", film.title]
+    block(friend, owner)
+    text = files_of(owner)["filmtrust.json"]
+    assert ("Mine" in text, '"friend"' in text) == (True, False)
 
 
 def test_an_old_export_leaves_an_established_profile_alone(veteran):

@@ -1,0 +1,1 @@
+"""Research exports: who may ask for one, who is in it, and its making."""
