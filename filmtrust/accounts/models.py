@@ -89,6 +89,7 @@ class AccessGrant(models.Model):
     class Kind(models.TextChoices):
         RESET_LINK = "reset_link", "password reset link"
         API_TOKEN = "api_token", "API token"
+        NO_FACTOR = "no_factor", "removal of two-factor sign-in"
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="access_grants")
     kind = models.CharField(max_length=12, choices=Kind)
