@@ -2,12 +2,11 @@
 
 from playwright.sync_api import expect
 
-from filmtrust.pages import urls
 from tests import servers
 from tests.live.audit import audit
 from tests.live.test_browser import set_up
 from tests.live.walks import affinity, discovery, imports, nights, social, stats
-from tests.privacy.sight import routes, takes_get
+from tests.privacy.routes import routes
 
 NO_PAGES = {"export", "rss", "healthz", "poster"}
 FRAGMENTS = set()
@@ -24,5 +23,5 @@ def test_every_feature_and_every_page(live, new_page):
         return
     reached, problems = audit(page, ["/", *visited], NO_PAGES)
     print("\n".join(problems))
-    print({route.name for route in routes(urls.urlpatterns) if takes_get(route)} - reached - NO_PAGES)
+    print({route.name for route in routes() if route.is_page} - reached - NO_PAGES)
     assert problems == []

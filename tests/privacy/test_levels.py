@@ -1,6 +1,5 @@
 """Promises 1 and 2: a level is seen, and used exactly, only by its author."""
 
-import pytest
 from django.contrib import admin
 
 from filmtrust.jobs.models import Job, Kind
@@ -12,22 +11,26 @@ from tests.club import new_member, predict, signed_in, work
 from tests.privacy.sight import differences, everything_seen
 
 
-@pytest.mark.parametrize(("before", "after"), [(8, 10), (5, 7), (4, 1), (2, -1)])
-def test_nothing_another_member_sees_changes_when_a_level_moves_within_its_band(
-    owner, friend, boss, network, before, after
+def test_nothing_another_member_sees_changes_when_levels_move_within_their_bands(
+    owner, friend, stranger, boss, network
 ):
-    fan, _, films = network
-    set_level(owner, fan, before)
-    others = [signed_in(member) for member in (fan, friend, boss)]
-    seen, mine = [everything_seen(browser) for browser in others], predict(owner, films[1]).stars
+    fan, sceptic, films = network
+    moves = {fan: (8, 10), friend: (5, 7), sceptic: (4, -1), boss: (4, 1)}
+    for member, (before, _) in moves.items():
+        set_level(owner, member, before)
+    others = [signed_in(member) for member in (fan, friend, stranger)]
+    staff = signed_in(boss)
+    seen = [*map(everything_seen, others), everything_seen(staff, admin=True)]
+    mine = predict(owner, films[1]).stars
 
-    set_level(owner, fan, after)
+    for member, (_, after) in moves.items():
+        set_level(owner, member, after)
+    set_level(owner, stranger, -1)  # distrust without a follow
     assert list(Job.objects.values_list("kind", "subject")) == [(Kind.REFRESH, owner.pk)]
     assert predict(owner, films[1]).stars != mine
     request_build()
-    assert [differences(old, everything_seen(browser)) for old, browser in zip(seen, others, strict=True)] == [
-        set()
-    ] * 3
+    after = [*map(everything_seen, others), everything_seen(staff, admin=True)]
+    assert list(map(differences, seen, after)) == [set()] * 4
 
 
 def test_other_members_walks_read_the_blurred_copy(owner, friend, stranger, film):
@@ -45,21 +48,12 @@ def test_other_members_walks_read_the_blurred_copy(owner, friend, stranger, film
         assert predict(owner, film).network_stars == round((5 * level + 7) / (level + 7), 2)
 
 
-def test_distrust_without_a_follow_is_invisible(owner, friend, stranger, boss, network):
-    others = [signed_in(member) for member in (stranger, friend, boss)]
-    seen = [everything_seen(browser) for browser in others]
-    set_level(owner, stranger, -1)
-    assert [differences(old, everything_seen(browser)) for old, browser in zip(seen, others, strict=True)] == [
-        set()
-    ] * 3
-
-
 def test_my_own_level_shows_only_where_it_is_set(owner, stranger, film, browser):
     set_level(owner, stranger, 8)
     before = everything_seen(browser)
     set_level(owner, stranger, 10)
     work()
-    places = {"/friends/?show=following", "/people/", "/people/stranger/", "/api/v1/trust/stranger/"}
+    places = {"/people/", "/people/stranger/", "/api/v1/trust/stranger/"}
     places |= {"/friends/", "/people/stranger/together/", "/people/stranger/trust/genres/"}
     assert differences(before, everything_seen(browser)) == places
 

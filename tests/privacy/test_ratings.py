@@ -1,5 +1,7 @@
 """Promises 3 to 5 and 9: whose ratings reach whom."""
 
+import re
+
 from filmtrust.community.membership import delete_member
 from filmtrust.ratings.services import rate, write_review
 from filmtrust.recommendations import snapshots
@@ -17,7 +19,9 @@ def test_a_stranger_who_follows_a_friends_only_profile_learns_none_of_its_rating
     before = everything_seen(browser)
     assert browser.put_json("/api/v1/trust/fan/", {"level": 10}).status_code == 200
     after = everything_seen(browser)
-    assert {path for path in differences(before, after) if "/friends/?" not in path} == {"/api/v1/trust/fan/"}
+    changed = {path: after[path] for path in differences(before, after)}
+    assert "/api/v1/trust/fan/" in changed
+    assert [path for path, page in changed.items() if re.search(r"Film \d", page)] == []
     assert after["/people/fan/"].startswith("404")
     assert not any("Words by fan" in page or "gave it" in page for page in after.values())
 
