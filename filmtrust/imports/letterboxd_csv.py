@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from filmtrust.imports.history import History, Record, Reviewed
 from filmtrust.ratings.markup import to_html
+from recommender.text import inert
 
 MOST_BYTES = 950_000
 """Letterboxd takes files of up to 1 MB."""
@@ -72,9 +73,6 @@ def _split(name: str, header: Row, rows: Iterable[Row]) -> Iterator[tuple[str, s
 
 
 def _line(row: Row) -> str:
-    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
     text = io.StringIO()
-    csv.writer(text).writerow(
-        f"'{cell}" if isinstance(cell, str) and cell[:1] in {*"=+-@\t\r"} else cell for cell in row
-    )
+    csv.writer(text).writerow(inert(cell) if isinstance(cell, str) else cell for cell in row)
     return text.getvalue()

@@ -101,14 +101,15 @@ def _arranged(
 
 
 def _check_size(ratings: Sparse, named: Sparse) -> None:
-    if (count := np.count_nonzero(row_sizes(ratings))) < FEWEST_MEMBERS:
+    """A refusal gives no count, or asking twice would show whether one person had joined in between."""
+    if np.count_nonzero(row_sizes(ratings)) < FEWEST_MEMBERS:
         raise ExportRefusedError(
-            f"Too few members to hide among: an anonymised export needs {FEWEST_MEMBERS} with ratings, and has {count}."
+            f"Too few members to hide among: an anonymised export needs {FEWEST_MEMBERS} with ratings."
         )
-    if (count := np.count_nonzero(row_sizes(named) > KNOWN)) < FEWEST_TESTED:
+    if np.count_nonzero(row_sizes(named) > KNOWN) < FEWEST_TESTED:
         raise ExportRefusedError(
             f"Too few ratings for the linkage test: it needs {FEWEST_TESTED} members who have rated more than {KNOWN} "
-            f"films that have {FEWEST_RATERS} raters, and has {count}."
+            f"films that have {FEWEST_RATERS} raters."
         )
 
 

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import json
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +16,10 @@ from recommender.anonymity import datasheet
 from recommender.anonymity.linkage import Risk
 from recommender.arrays import Sparse, blocks, row_numbers
 from recommender.errors import InputError
+from recommender.text import inert
 
 BLOCK_LINES = 100_000
+FILES = ("ratings.csv", "trust.csv", "films.csv", "trust.graphml", "datasheet.json", "datasheet.md")
 GRAPHML = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
 <key id="value" for="edge" attr.name="value" attr.type="double"/>
@@ -40,6 +43,8 @@ class Export:
     risk: Risk
     group_size: int | None
     """None for a pseudonymised export."""
+    is_simulated: bool = False
+    """It was made from simulated members, and its datasheet says so."""
 
     @property
     def counts(self) -> dict[str, int]:
@@ -52,8 +57,8 @@ class Export:
         }
 
     def write(self, folder: str | Path) -> dict[str, Any]:
-        """Makes the folder if need be, and replaces an earlier export in it. Returns the datasheet."""
-        folder = Path(folder)
+        """Makes the folder if need be. It replaces an earlier export, but no other file. Returns the datasheet."""
+        check_folder(folder := Path(folder))
         files = {
             "ratings.csv": _lines("user,item,rating\n", "{},{},{}\n", self.ratings),
             "trust.csv": _lines("truster,trusted,value\n", "{},{},{}\n", self.links),
@@ -64,7 +69,7 @@ class Export:
             folder.mkdir(parents=True, exist_ok=True)
             checksums = {name: _save(folder / name, pieces) for name, pieces in files.items()}
             levels = np.unique(self.links.data).tolist()
-            sheet = datasheet.facts(self.group_size, self.counts, levels, self.risk, checksums)
+            sheet = datasheet.facts(self.group_size, self.counts, levels, self.risk, checksums, self.is_simulated)
             _save(folder / "datasheet.json", iter([json.dumps(sheet, indent=2), "\n"]))
             _save(folder / "datasheet.md", datasheet.markdown(sheet))
         except OSError as error:
@@ -75,7 +80,7 @@ class Export:
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(["item", *Film._fields])
-        writer.writerows([item, *map(_inert, film)] for item, film in enumerate(self.films, 1))
+        writer.writerows([item, *map(_cell, film)] for item, film in enumerate(self.films, 1))
         yield text.getvalue()
 
     def _graph(self) -> Iterator[str]:
@@ -84,6 +89,29 @@ class Export:
             GRAPHML + nodes, '<edge source="{}" target="{}"><data key="value">{}</data></edge>\n', self.links
         )
         yield "</graph>\n</graphml>\n"
+
+
+def check_folder(folder: Path) -> None:
+    """Refuses a folder in which writing would replace anything but the unchanged files of an earlier export."""
+    for name in FILES:
+        if os.path.lexists(path := folder / name) and not _is_from_export(path):
+            raise InputError(f"{path} is in the way, and is not from an earlier export. Choose another folder.")
+
+
+def _is_from_export(path: Path) -> bool:
+    try:
+        if path.is_symlink() or not path.is_file():
+            return False
+        sheet = json.loads(path.with_name("datasheet.json").read_bytes())
+        described = "".join(datasheet.markdown(sheet))  # it fails on any other JSON
+        if path.suffix == ".md":
+            return path.read_bytes() == described.encode()
+        with path.open("rb") as file:
+            return (
+                path.suffix == ".json" or hashlib.file_digest(file, "sha256").hexdigest() == sheet["sha256"][path.name]
+            )
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
 
 
 def _lines(head: str, form: str, matrix: Sparse) -> Iterator[str]:
@@ -95,12 +123,8 @@ def _lines(head: str, form: str, matrix: Sparse) -> Iterator[str]:
         yield "".join(map(form.format, *(column.tolist() for column in columns)))
 
 
-def _inert(cell: object) -> object:
-    """Text on one line. An apostrophe keeps a spreadsheet from running it as a formula."""
-    if not isinstance(cell, str):
-        return cell
-    text = " ".join(cell.split())
-    return f"'{text}" if text.startswith(tuple("=+-@")) else text
+def _cell(value: object) -> object:
+    return inert(" ".join(value.split())) if isinstance(value, str) else value
 
 
 def _save(path: Path, pieces: Iterator[str]) -> str:

@@ -159,7 +159,7 @@ def test_a_secret_repeats_an_export_until_the_data_changes():
 
 @pytest.mark.parametrize(
     ("ratings", "reason"),
-    [([], "has 0"), (club(29)[0], "needs 30 with ratings, and has 29"), (club(40)[0][::5], "linkage test")],
+    [([], "Too few members"), (club(29)[0], "needs 30 with ratings"), (club(40)[0][::5], "linkage test")],
 )
 def test_too_small_a_site_is_refused(ratings, reason):
     with pytest.raises(ExportRefusedError, match=reason):
