@@ -45,11 +45,14 @@ INSTALLED_APPS = [
     "filmtrust.pages",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "django_htmx",
     "template_partials",
-    "django.contrib.admin",
+    "filmtrust.community.admin_config.ClubAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -179,6 +182,8 @@ ACCOUNT_FORMS = {
     "signup": "filmtrust.pages.joining.JoinForm",
     "login": "filmtrust.pages.passwords.LoginForm",
     "change_password": "filmtrust.pages.passwords.ChangePasswordForm",
+    "set_password": "filmtrust.pages.passwords.FirstPasswordForm",
+    "reauthenticate": "filmtrust.pages.passwords.ConfirmForm",
     "reset_password_from_key": "filmtrust.pages.passwords.NewPasswordForm",
 }
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
@@ -190,6 +195,17 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = None
 ACCOUNT_USERNAME_VALIDATORS = "filmtrust.accounts.usernames.VALIDATORS"
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
+
+MFA_TOTP_ISSUER = f"FilmTrust ({_host})" if _host else "FilmTrust"
+MFA_TOTP_TOLERANCE = 1
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # a site with no mail can verify none
+
+SOCIALACCOUNT_ADAPTER = "filmtrust.pages.signin.providers.ProviderAdapter"
+SOCIALACCOUNT_FORMS = {"signup": "filmtrust.pages.signin.providers.ProviderJoinForm"}
+SOCIALACCOUNT_AUTO_SIGNUP = False
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"OAUTH_PKCE_ENABLED": True}}
 
 REST_FRAMEWORK = api.REST_FRAMEWORK
 SPECTACULAR_SETTINGS = api.SPECTACULAR_SETTINGS

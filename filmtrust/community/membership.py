@@ -2,6 +2,8 @@
 
 import secrets
 
+from django.contrib.admin.models import LogEntry
+from django.contrib.admin.options import get_content_type_for_model
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
@@ -64,6 +66,8 @@ def set_suspended(member: Member, suspended: bool) -> None:
 
 
 def leave(member: Member, password: str) -> None:
+    if not member.has_usable_password():
+        raise RefusedError("Your account has no password. Set one, or delete the account under Settings.")
     if not member.check_password(password):
         raise RefusedError("That is not your password.")
     delete_member(member)
@@ -75,6 +79,8 @@ def delete_member(member: Member) -> None:
     _keep_an_admin(member)
     followers = list(member.links_in.values_list("truster", flat=True))
     sources = list(member.imports.values_list("source", flat=True))
+    history = LogEntry.objects.filter(content_type=get_content_type_for_model(member), object_id=str(member.pk))
+    history.update(object_repr="A deleted member")
     member.delete()
     unused_films().filter(source__in=sources).delete()  # what only their imports brought
     request_build()

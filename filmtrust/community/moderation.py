@@ -13,7 +13,7 @@ from django.template.response import TemplateResponse
 from django.utils.text import Truncator
 
 from filmtrust.accounts.models import Member
-from filmtrust.community.membership import set_suspended
+from filmtrust.community.roles import suspend_as
 from filmtrust.core.errors import RefusedError
 from filmtrust.social import reports
 from filmtrust.social.models import Report
@@ -21,9 +21,7 @@ from filmtrust.social.models import Report
 
 @transaction.atomic
 def suspend_reported(moderator: Member, report: Report) -> None:
-    if (report.reported.is_staff or report.reported.is_superuser) and not moderator.is_superuser:
-        raise RefusedError("Only an admin can suspend a member of staff.")
-    set_suspended(report.reported, True)
+    suspend_as(moderator, report.reported, True)
     reports.close(report, Report.Status.SUSPENDED)
 
 

@@ -9,6 +9,8 @@ from celery import Celery, signals
 from django.conf import settings
 from kombu.transport import TRANSPORT_ALIASES
 
+from filmtrust.jobs.heartbeat import keep_beating
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "filmtrust.settings")
 TRANSPORT_ALIASES["embedded"] = "filmtrust.jobs.transport:Transport"
 
@@ -18,6 +20,8 @@ SWEEP_SECONDS = 5
 REQUEST = "filmtrust.request"
 ROUTINE_SECONDS = {"details": 60, "expire": 3600}
 """The kinds of job that are asked for at start, and then on a timer."""
+MEASURE_SECONDS = 600
+"""How often to see if accuracy is due to be measured. That is slow, so it is not done at start."""
 
 log = logging.getLogger(__name__)
 app = Celery("filmtrust", include=["filmtrust.jobs.tasks"])
@@ -50,7 +54,8 @@ app.conf.update(
             "options": {"queue": "errands"},
         }
         for kind, seconds in ROUTINE_SECONDS.items()
-    },
+    }
+    | {"review": {"task": REQUEST, "args": ["review"], "schedule": MEASURE_SECONDS, "options": {"queue": "errands"}}},
 )
 
 
@@ -66,6 +71,11 @@ def ring(queue: str) -> None:
 def sweep_at_start(**_: Any) -> None:
     for queue in QUEUES:
         ring(queue)
+
+
+@signals.worker_ready.connect
+def start_heartbeat(sender: Any, **_: Any) -> None:
+    keep_beating([queue.name for queue in sender.task_consumer.queues if queue.name in QUEUES])
 
 
 @signals.setup_logging.connect

@@ -23,12 +23,15 @@ class Kind(models.TextChoices):
     EXPIRE = "expire", "Delete old searches, and what TMDB sent long ago"
     SHORTLIST = "shortlist", "Draw up a movie night's shortlist"
     EXPORT = "export", "Make a research export, or delete one that has expired"
+    REVIEW = "review", "See if accuracy is due to be measured"
+    MEASURE = "measure", "Measure the model's accuracy"
 
     @property
     def queue(self) -> Queue:
-        if self in (Kind.BUILD, Kind.LOAD, Kind.EXPORT):
+        if self in (Kind.BUILD, Kind.LOAD, Kind.EXPORT, Kind.MEASURE):
             return Queue.SITE
-        return Queue.ERRANDS if self in (Kind.IMPORT, Kind.FIND, Kind.DETAILS, Kind.EXPIRE) else Queue.MEMBERS
+        errands = (Kind.IMPORT, Kind.FIND, Kind.DETAILS, Kind.EXPIRE, Kind.REVIEW)
+        return Queue.ERRANDS if self in errands else Queue.MEMBERS
 
 
 class Priority(models.IntegerChoices):

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from filmtrust.core.bulk import insert_rows
 from filmtrust.jobs.celery import ring
-from filmtrust.jobs.models import Job, Kind, Priority
+from filmtrust.jobs.models import Job, JobQuerySet, Kind, Priority, Queue
 
 _MERGE = """(kind, subject) DO UPDATE SET
     priority = CASE WHEN old.priority < excluded.priority THEN old.priority ELSE excluded.priority END,
@@ -34,6 +34,13 @@ def enqueue(
     insert_rows(Job, ["subject"], zip(sorted(set(subjects))), common=common, on_conflict=_MERGE)
     if not delay:
         transaction.on_commit(partial(ring, kind.queue.value))
+
+
+def retry(jobs: JobQuerySet) -> None:
+    """Gives those of them that have failed a fresh set of attempts."""
+    jobs.failed().update(due_at=timezone.now(), attempts=0, error="")
+    for queue in Queue.values:
+        transaction.on_commit(partial(ring, queue))
 
 
 def announce_change(*members: int, shared: bool) -> None:

@@ -1,9 +1,12 @@
 """The first admin's link, invitations, and how allauth's sign-up uses them."""
 
+import time
 from typing import Any
 
+from allauth.account import app_settings as allauth_settings
 from allauth.account.adapter import DefaultAccountAdapter, get_adapter
 from allauth.account.forms import SignupForm
+from allauth.account.internal.flows.login import get_authentication_records
 from allauth.core.exceptions import ImmediateHttpResponse
 from django import forms
 from django.contrib import messages
@@ -46,6 +49,15 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             raise ImmediateHttpResponse(redirect("account_signup")) from error
         return user
 
+    def is_reauthentication_required(self, **kwargs: Any) -> bool:
+        """Having just signed in is proof enough. It is all that a member with no password can give."""
+        records = get_authentication_records(self.request, self.request.user)
+        return not any(time.time() - record["at"] < allauth_settings.REAUTHENTICATION_TIMEOUT for record in records)
+
+    def get_reauthentication_methods(self, user: Any) -> list[dict[str, str]]:
+        by_provider = {"id": "provider", "description": "Sign in again", "url": reverse("confirm_by_provider")}
+        return super().get_reauthentication_methods(user) or [by_provider] * user.is_authenticated
+
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("settings")
 
@@ -56,7 +68,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().add_message(request, level, message_template, *args, **kwargs)
 
 
-class JoinForm(Reworded, SignupForm):  # type: ignore[misc]
+class Invited(Reworded):
+    """A form to join by, with a password or through a provider."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.invitation = held_invitation(get_adapter().request)
@@ -66,6 +80,10 @@ class JoinForm(Reworded, SignupForm):  # type: ignore[misc]
             self.fields["follow"] = forms.BooleanField(
                 label=f"Follow {self.invitation.inviter}", required=False, initial=True
             )
+
+
+class JoinForm(Invited, SignupForm):  # type: ignore[misc]
+    pass
 
 
 class SetupForm(forms.Form):

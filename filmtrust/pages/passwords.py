@@ -38,6 +38,14 @@ class NewPasswordForm(Reworded, allauth.ResetPasswordKeyForm):  # type: ignore[m
     pass
 
 
+class FirstPasswordForm(Reworded, allauth.SetPasswordForm):  # type: ignore[misc]
+    pass
+
+
+class ConfirmForm(Reworded, allauth.ReauthenticateForm):  # type: ignore[misc]
+    pass
+
+
 @login_not_required
 def reset_password(request: HttpRequest) -> HttpResponse:
     if not settings.MAIL_IS_SET_UP:

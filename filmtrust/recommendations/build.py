@@ -1,6 +1,8 @@
 """The site-wide build: the blend, similarities and the blurred network, published whole."""
 
+import hashlib
 import time
+from dataclasses import asdict
 from datetime import timedelta
 from functools import partial
 
@@ -18,8 +20,10 @@ from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.background import background_ratings, current_background
 from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Background, Build, Change, Outlook
+from filmtrust.recommendations.shape import shape_of
 from filmtrust.recommendations.tags import fetch_tags
 from filmtrust.trust.selectors import evidence_links, shared_links
+from recommender.serving.entries import Entries
 from recommender.serving.snapshot import Snapshot
 
 ACTIVE_WITHIN = timedelta(days=90)
@@ -30,7 +34,9 @@ def build(_: int) -> Save:
     absorbed = list(Change.objects.values_list("pk", flat=True))
     background, started = current_background(), time.process_time()
     record = Build(member_count=Member.objects.count(), background=background.name if background else "")
-    snapshots.save(_snapshot(background), record.folder)
+    snapshot = fit_snapshot(pooled_ratings(), background)
+    snapshots.save(snapshot, record.folder)
+    _describe(record, snapshot)
     record.seconds = time.process_time() - started
 
     def publish() -> None:
@@ -46,11 +52,15 @@ def build(_: int) -> Save:
     return publish
 
 
-def _snapshot(background: Background | None) -> Snapshot:
+def pooled_ratings() -> Entries:
+    return snapshots.entries(Rating.objects.pooled().values_list("member", "film", "stars"))
+
+
+def fit_snapshot(ratings: Entries, background: Background | None) -> Snapshot:
     # On a closed site, every account was invited or loaded.
     unchecked = Member.objects.filter(source=None) if Site.current().open_to_join else Member.objects.none()
     return Snapshot.build(
-        snapshots.entries(Rating.objects.pooled().values_list("member", "film", "stars")),
+        ratings,
         snapshots.entries(shared_links()),
         snapshots.SCALE,
         background=background_ratings(background),
@@ -60,6 +70,19 @@ def _snapshot(background: Background | None) -> Snapshot:
         admins=snapshots.ids(Member.objects.filter(is_superuser=True, is_active=True)),
         unchecked=snapshots.ids(unchecked),
     )
+
+
+def _describe(record: Build, snapshot: Snapshot) -> None:
+    """Notes what staff may know of a build. One that a change of level set off looks just like the one before."""
+    ratings, links = snapshot.ratings, snapshot.links
+    record.rating_count = ratings.nnz
+    record.network = asdict(shape_of(links, snapshots.ids(Member.objects.filter(is_active=True))))
+    digest = hashlib.sha256(repr((record.background, record.network)).encode())
+    for array in (snapshot.shelf.ids, ratings.data, ratings.indices, ratings.indptr, links.indices, links.indptr):
+        digest.update(array.tobytes())
+    record.digest = digest.hexdigest()
+    previous = snapshots.current_build()
+    record.learned_at = previous.learned_at if previous and previous.digest == record.digest else timezone.now()
 
 
 def tidy(_: int) -> Save:

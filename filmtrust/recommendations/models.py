@@ -7,6 +7,7 @@ Whatever is left dangling goes in the tidy-up after the next build.
 import uuid
 
 from django.db import models
+from django.utils import timezone
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.models import Sourced
@@ -64,6 +65,12 @@ class Build(models.Model):
     member_count = models.PositiveIntegerField()
     background = models.CharField(max_length=100, blank=True, help_text="The name of the data set it learned from.")
     seconds = models.FloatField(default=0, help_text="The processor time that it took.")
+    digest = models.CharField(max_length=64, blank=True, help_text="Of its ratings and follows, without their levels.")
+    learned_at = models.DateTimeField(
+        default=timezone.now, help_text="When the digest last changed. Unlike `built_at`, no change of level moves it."
+    )
+    rating_count = models.PositiveIntegerField(default=0)
+    network = models.JSONField(default=dict, help_text="A `Shape`.")
 
     def __str__(self) -> str:
         return f"Build {self.pk}"

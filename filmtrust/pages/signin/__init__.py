@@ -1,0 +1,1 @@
+"""Two-factor sign-in and OpenID Connect, on allauth."""

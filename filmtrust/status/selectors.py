@@ -1,0 +1,96 @@
+"""What staff may know of the work and the model.
+
+A job can show that a member has just kept a rating private or changed a level. In a club of three, so can a count that
+goes from 0 to 1. So only the site's own jobs are listed, and the rest are counted roughly, once they are late.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from filmtrust.accounts.models import Member
+from filmtrust.jobs.heartbeat import LONGEST_SILENCE, last_beat
+from filmtrust.jobs.models import Job, JobQuerySet, Kind, Queue
+from filmtrust.recommendations.models import Build
+from filmtrust.recommendations.shape import Shape
+
+SITES_OWN = (Kind.LOAD, Kind.EXPORT, Kind.EXPIRE, Kind.REVIEW, Kind.MEASURE)
+"""Nothing that a member does in secret sets these off."""
+NAMED_ON_FAILURE = (*SITES_OWN, Kind.BUILD, Kind.TIDY)
+LATE_AFTER = timedelta(minutes=1)
+GRAIN = 10
+DUTIES = {
+    Queue.MEMBERS: "Picks and movie nights",
+    Queue.SITE: "The model, catalogues and research exports",
+    Queue.ERRANDS: "Imports and film data",
+}
+
+
+@dataclass(frozen=True)
+class Worker:
+    queue: Queue
+    last_beat: datetime | None
+
+    @property
+    def duties(self) -> str:
+        return DUTIES[self.queue]
+
+    @property
+    def is_alive(self) -> bool:
+        return self.last_beat is not None and timezone.now() - self.last_beat < LONGEST_SILENCE
+
+
+@dataclass(frozen=True)
+class Network:
+    """The last build's shape, beside today's members."""
+
+    members: int
+    shape: Shape
+
+    @property
+    def reciprocity(self) -> float:
+        return 100 * self.shape.returned / max(self.shape.follows, 1)
+
+    @property
+    def follows_each(self) -> float:
+        return self.shape.follows / max(self.members, 1)
+
+    @property
+    def follow_nobody(self) -> int:
+        return max(self.members - self.shape.following, 0)
+
+    @property
+    def alone(self) -> int:
+        return max(self.members - self.shape.linked, 0)
+
+
+def workers() -> list[Worker]:
+    return [Worker(queue, last_beat(queue)) for queue in Queue]
+
+
+def backlogs() -> dict[str, int]:
+    """For each queue, how many of the unlisted jobs are late, rounded down to `GRAIN`."""
+    late = Job.objects.exclude(kind__in=SITES_OWN).filter(due_at__lt=timezone.now() - LATE_AFTER)
+    counts = dict(late.values_list("queue").annotate(Count("pk")))
+    return {queue: counts.get(queue, 0) // GRAIN * GRAIN for queue in Queue.values}
+
+
+def listed_jobs() -> JobQuerySet:
+    """Failures first."""
+    shown = Job.objects.filter(kind__in=NAMED_ON_FAILURE).failed() | Job.objects.filter(kind__in=SITES_OWN).under_way()
+    return shown.alias(has_failed=Q(due_at=None, leased_until=None)).order_by("-has_failed", "pk")
+
+
+def unlisted_failures() -> JobQuerySet:
+    return Job.objects.exclude(kind__in=NAMED_ON_FAILURE).failed()
+
+
+def unlisted_errors() -> list[str]:
+    """The names of their errors, with no count, subject or time."""
+    return list(unlisted_failures().order_by("error").values_list("error", flat=True).distinct()[:10])
+
+
+def network(build: Build | None) -> Network:
+    return Network(Member.objects.filter(is_active=True).count(), Shape(**build.network) if build else Shape())
