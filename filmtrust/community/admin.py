@@ -8,6 +8,7 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import QuerySet
+from django.forms import CheckboxSelectMultiple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
@@ -38,7 +39,7 @@ class RoleAdmin(ForAdminsOnly, auth_admin.GroupAdmin):
         models = [model for model, page in self.admin_site._registry.items() if not isinstance(page, ForAdminsOnly)]
         types = ContentType.objects.get_for_models(*models).values()
         offered = Permission.objects.filter(content_type__in=types)
-        return super().formfield_for_manytomany(db_field, request, queryset=offered, **kwargs)
+        return super().formfield_for_manytomany(db_field, request, queryset=offered, widget=CheckboxSelectMultiple)
 
 
 @admin.register(Invitation)

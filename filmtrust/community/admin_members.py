@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -17,13 +18,27 @@ from filmtrust.community import membership, roles
 from filmtrust.community.admin_guard import Guarded
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.links import full_url
+from filmtrust.core.models import Source
 
 MOST_AT_ONCE = 100
+_OTHER_ORIGINS = (Source.Kind.DATASET, Source.Kind.SIMULATION)
+
+
+class OriginFilter(admin.SimpleListFilter):
+    title = parameter_name = "origin"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("joined", "Joined"), *((kind.value, kind.label) for kind in _OTHER_ORIGINS)]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Member]) -> QuerySet[Member]:
+        if self.value() == "joined":
+            return queryset.filter(source=None)
+        return queryset.filter(source__kind=self.value()) if self.value() in _OTHER_ORIGINS else queryset
 
 
 class MemberAdmin(Guarded):
     list_display = ["username", "display_name", "email", "standing", "date_joined", "origin"]
-    list_filter = ["is_active", "is_staff", "source__kind"]
+    list_filter = ["is_active", "is_staff", OriginFilter]
     list_select_related = ["source"]
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
@@ -31,15 +46,14 @@ class MemberAdmin(Guarded):
     search_fields = ["username", "display_name", "email"]
     actions = ["suspend", "reinstate", "make_reset_links", "clear_second_factors", "appoint", "dismiss"]
     facts = ["username", "display_name", "email", "standing", "date_joined", "origin", "two_factor"]
-    rights = ["is_staff", "is_superuser", "groups"]
-    filter_horizontal = ["groups"]
+    rights = ["is_superuser", "groups"]
 
     @admin.display(description="Standing")
     def standing(self, member: Member) -> str:
         role = "Admin" if member.is_superuser else "Staff" if member.is_staff else "Member"
         return role if member.is_active else f"{role}, suspended"
 
-    @admin.display(description="From")
+    @admin.display(description="Origin")
     def origin(self, member: Member) -> str:
         return str(member.source or "Joined")
 
@@ -59,6 +73,21 @@ class MemberAdmin(Guarded):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return _shown_to(request, self.facts) + self.rights * self.has_change_permission(request, obj)
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        return super().get_form(
+            request,
+            obj,
+            change,
+            widgets={"groups": forms.CheckboxSelectMultiple},
+            labels={"is_superuser": "Admin", "groups": "Roles"},
+            help_texts={"username": "", "is_superuser": "May do everything here.", "groups": ""},
+            **kwargs,
+        )
+
+    def save_model(self, request: HttpRequest, obj: Member, form: Any, change: bool) -> None:
+        obj.is_staff = obj.is_superuser or bool(form.cleaned_data["groups"])
+        obj.save(update_fields=["is_superuser", "is_staff"])
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -83,11 +112,11 @@ class MemberAdmin(Guarded):
         context |= {"buttons": [choice for choice in offered if choice[0] not in idle], "title": member.username}
         return super().render_change_form(request, context | {"subtitle": None}, *args, **kwargs)
 
-    def response_action(self, request: HttpRequest, queryset: QuerySet[Member]) -> Any:
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Member], *args: Any, **kwargs: Any) -> Any:
         takes_all = request.POST.get("select_across", "0") != "0"
         if (queryset.count() if takes_all else len(request.POST.getlist("_selected_action"))) > MOST_AT_ONCE:
             return self.message_user(request, f"Choose {MOST_AT_ONCE} members at most.", messages.ERROR)
-        return super().response_action(request, queryset)
+        return super().response_action(request, queryset, *args, **kwargs)
 
     def describe_deletion(self, obj: Member) -> str:
         return f"{obj.username}, with all that they recorded"
@@ -95,7 +124,7 @@ class MemberAdmin(Guarded):
     def delete_model(self, request: HttpRequest, obj: Member) -> None:
         self._apply(request, [obj], membership.delete_member)
 
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Member]) -> None:
+    def delete_queryset(self, request: Any, queryset: QuerySet[Member]) -> None:
         self._apply(request, queryset.exclude(pk=request.user.pk), membership.delete_member)
 
     @admin.action(description="Suspend", permissions=["suspend"])

@@ -54,7 +54,7 @@ class ProviderForm(forms.ModelForm):  # type: ignore[type-arg]
         address = urlsplit(self.cleaned_data["issuer"])
         if address.scheme != "https" and not (address.scheme == "http" and address.hostname in LOOPBACK):
             raise forms.ValidationError("It must start with https://, unless it is on this computer.")
-        return address.geturl().rstrip("/")
+        return str(address.geturl()).rstrip("/")
 
 
 class ProviderAdmin(ForAdminsOnly, Guarded):

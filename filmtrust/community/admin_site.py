@@ -33,6 +33,8 @@ ENTRIES = {
     "Twin": ("Possible duplicates", "Films that may be the same."),
     "Load": ("Load a catalogue", "Add many films at once."),
     "FilmData": ("Film data services", "Posters and details, from Wikidata and TMDB."),
+    "Researcher": ("Researchers", "Answer applications for research exports."),
+    "Event": ("Research log", "Every application, answer and export."),
     "Site": ("Site settings", "Open or closed, and which model predicts."),
     "SocialApp": ("Sign-in providers", "Let members sign in through OpenID Connect."),
 }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from recommender.arrays import Ints, Sparse, pattern
@@ -25,7 +26,7 @@ class Shape:
 def shape_of(links: Sparse, members: Ints) -> Shape:
     """Among these members only."""
     members = members[members < links.shape[0]]
-    follows = pattern(links)[members][:, members]
+    follows = csr_array(pattern(links)[members][:, members])
     if not follows.nnz:
         return Shape()
     sizes = np.bincount(connected_components(follows, directed=False)[1])

@@ -43,6 +43,12 @@ def test_an_admin_appoints_and_dismisses_a_moderator(boss, owner, browser):
     assert browser.get("/admin/", follow=True).status_code == 403
 
 
+def test_a_role_or_being_an_admin_makes_someone_staff(boss, owner):
+    for rights in ({"is_superuser": "on"}, {}, {"groups": Group.objects.get().pk}):
+        signed_in(boss).post(f"{MEMBERS}{owner.pk}/change/", rights)
+        assert Member.objects.get(pk=owner.pk).is_staff == bool(rights)
+
+
 def test_a_moderator_suspends_members_but_not_staff_and_it_is_in_their_history(moderator, owner, boss):
     assert "Only an admin" in act(moderator, "suspend", owner, boss).text
     assert Member.objects.get(is_active=False) == owner
@@ -110,7 +116,7 @@ def test_no_field_or_relation_can_be_asked_about_in_an_address(boss, rf):
         "/admin/socialaccount/socialapp/?secret__startswith=a",
     ):
         assert browser.get(path).status_code == 400
-    assert browser.get(f"{MEMBERS}?is_active__exact=1&source__kind__exact=dataset").status_code == 200
+    assert browser.get(f"{MEMBERS}?is_active__exact=1&origin=dataset").status_code == 200
     assert browser.get("/admin/autocomplete/?app_label=trust&model_name=link&field_name=trusted").status_code == 404
 
 
