@@ -27,7 +27,7 @@ ANSWERS: dict[str, tuple[Callable[..., None], str]] = {
 
 
 class KeptAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    show_full_result_count = False
+    """Its rows come from the services, and stay."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -90,8 +90,9 @@ def _open_answers(researcher: Researcher) -> Iterable[str]:
 
 @admin.register(Event)
 class EventAdmin(KeptAdmin):
-    list_display = fields = ["created_at", "username", "action", "kind", "admin", "details"]
+    list_display = ["created_at", "username", "action", "kind", "admin", "details"]
     list_display_links = None
+    exclude = ["member"]
     list_filter = ["action", "kind"]
     search_fields = ["username"]
     ordering = ["-pk"]

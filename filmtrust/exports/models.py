@@ -123,7 +123,6 @@ class Event(Sourced):
 
     class Meta:
         verbose_name = "log line"
-        verbose_name_plural = "log"
 
     def __str__(self) -> str:
         return f"Log line {self.pk}"

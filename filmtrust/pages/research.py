@@ -67,7 +67,7 @@ def request_export(request: MemberRequest) -> HttpResponse:
     return redirect(services.request_export(request.user, request.POST.get("kind", ExportKind.ANONYMISED)))
 
 
-@action
+@action  # type: ignore[arg-type]
 def download(request: MemberRequest, export_id: int) -> FileResponse:
     """A POST, so that no other site or prefetching browser can put a download in someone's name in the log."""
     file, name = services.download(get_object_or_404(selectors.exports_of(request.user), pk=export_id))

@@ -147,7 +147,6 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "log line",
-                "verbose_name_plural": "log",
             },
         ),
         migrations.CreateModel(
