@@ -102,8 +102,8 @@ def rated_by_both(pairs: Pairs, page: int, size: int, *, closest_first: bool = F
 
 
 def loved_and_unseen(member: Member, other: Member, most: int) -> dict[int, float]:
-    """The other's stars for films that they love and the member has not seen: the highest first, then the latest."""
-    loved = ratings_by(member, other).filter(stars__gte=LIKED)
+    """The other's stars for films they love and the member has not seen or ruled out: highest first, then latest."""
+    loved = ratings_by(member, other).filter(stars__gte=LIKED).exclude(film__in=member.dismissals.values("film"))
     unseen = loved.exclude(film__in=member.ratings.values("film")).exclude(film__in=member.viewings.values("film"))
     ordered = unseen.order_by("-stars", F("rated_at").desc(nulls_last=True), "film")
     return dict(ordered.values_list("film", "stars")[:most])

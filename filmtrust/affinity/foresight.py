@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from filmtrust.affinity.models import Advice
-from filmtrust.trust.levels import band
+from filmtrust.trust.levels import LEVELS, band
 from recommender.arrays import Floats, ratio
 
 FILMS_FOR_A_RECORD = 5
@@ -79,6 +79,11 @@ class Record:
         if self.bound(-NEARLY_SURE) > high:
             return Advice.TRUST_MORE
         return Advice.TRUST_LESS if self.bound(NEARLY_SURE) < low and self.miss > self.crowd_miss else None
+
+    def fitting_levels(self) -> list[int]:
+        """Those that go against neither the verdict nor a nudge."""
+        bands = {Verdict.GUIDE: (6, 9), Verdict.CONTRARY: (3,)}.get(self.verdict, tuple(NUDGES))
+        return [level for level in LEVELS if band(level) in bands and not self.nudge(level)]
 
 
 def damped_average(total: Floats, raters: Floats, mean: float) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from filmtrust.accounts.models import Member
 from filmtrust.affinity.pairs import Pairs, pairs_with
+from filmtrust.affinity.records import record_of
 from filmtrust.recommendations.snapshots import SCALE
 from filmtrust.trust.levels import LEVELS
 from recommender.arrays import sparse
@@ -26,7 +27,10 @@ def suggested_level(member: Member, other: Member, pairs: Pairs) -> int | None:
         return None
     stated = member.links_out.filter(level__in=LEVELS).exclude(trusted=other).order_by("-pk")
     levels = {link.trusted_id: link.effective_level for link in stated[:YARDSTICKS]}
-    return level_from(pairs, [(theirs, levels[pk]) for pk, theirs in pairs_with(member, levels).items()])
+    level = level_from(pairs, [(theirs, levels[pk]) for pk, theirs in pairs_with(member, levels).items()])
+    # Ratings can be close just because both follow the crowd, which the track record sees through.
+    record = record_of(member, other, pairs)
+    return min(record.fitting_levels(), key=lambda one: abs(one - level), default=level) if record else level
 
 
 def level_from(pairs: Pairs, stated: Sequence[tuple[Pairs, int]], weights: Weights = WEIGHTS) -> int:

@@ -12,7 +12,7 @@ from filmtrust.affinity.pairs import Pairs, pairs_with
 from filmtrust.recommendations import snapshots
 from filmtrust.trust.models import Link
 from filmtrust.trust.visibility import may_see
-from recommender.arrays import Floats, lookup, row_of
+from recommender.arrays import Floats, lookup
 from recommender.serving.snapshot import Snapshot
 
 MOST_FRIENDS = 1_000
@@ -26,6 +26,10 @@ class Standing:
     """Those that count: both rated them, and theirs is not known to have come second."""
     record: Record | None
     nudge: Advice | None
+
+
+def record_of(member: Member, other: Member, pairs: Pairs) -> Record | None:
+    return _record(_snapshot(), member, other, pairs)
 
 
 def standing_of(member: Member, other: Member, pairs: Pairs) -> Standing:
@@ -53,11 +57,9 @@ def _standings(member: Member, others: Mapping[Member, Pairs], levels: Mapping[i
     dismissed, snapshot = set(dismissals.values_list("about", "advice")), _snapshot()
     found = []
     for other, shared in others.items():
-        pairs, record, nudge = shared[~shared["is_later"]], None, None
-        if len(pairs) >= FILMS_FOR_A_RECORD:
-            record = Record.of(pairs["mine"], pairs["theirs"], _crowd(snapshot, pairs, without=(member.pk, other.pk)))
-            nudge = record.nudge(levels[other.pk]) if other.pk in levels else None
-        found.append(Standing(other, len(pairs), record, None if (other.pk, nudge) in dismissed else nudge))
+        record, films = _record(snapshot, member, other, shared), int((~shared["is_later"]).sum())
+        nudge = record.nudge(levels[other.pk]) if record and other.pk in levels else None
+        found.append(Standing(other, films, record, None if (other.pk, nudge) in dismissed else nudge))
     return found
 
 
@@ -69,10 +71,14 @@ def _rank(standing: Standing) -> tuple[int, float, str]:
 
 
 def _snapshot() -> Snapshot:
-    try:
-        return snapshots.load(snapshots.current_build())
-    except snapshots.SnapshotLostError:
-        return snapshots.load(None)
+    return snapshots.load_or_empty(snapshots.current_build())
+
+
+def _record(snapshot: Snapshot, member: Member, other: Member, shared: Pairs) -> Record | None:
+    pairs = shared[~shared["is_later"]]
+    if len(pairs) < FILMS_FOR_A_RECORD:
+        return None
+    return Record.of(pairs["mine"], pairs["theirs"], _crowd(snapshot, pairs, without=(member.pk, other.pk)))
 
 
 def _crowd(snapshot: Snapshot, pairs: Pairs, without: tuple[int, int]) -> Floats:
@@ -83,8 +89,7 @@ def _crowd(snapshot: Snapshot, pairs: Pairs, without: tuple[int, int]) -> Floats
     raters = kinds[0]["raters"] + kinds[1]["raters"]
     total = np.nansum([kind["raters"] * kind["average"] for kind in kinds], axis=0)
     for member in without:
-        rated, stars = row_of(snapshot.ratings, min(member, snapshot.ratings.shape[0] - 1))
-        at = lookup(numbers, rated)
-        raters[at >= 0] -= 1
-        total[at >= 0] -= stars[at[at >= 0]]
+        is_rated, stars = snapshots.part_in_crowd(snapshot, member, numbers)
+        raters[is_rated] -= 1
+        total[is_rated] -= stars
     return damped_average(total, raters, snapshot.mean)

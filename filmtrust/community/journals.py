@@ -11,8 +11,13 @@ from filmtrust.community.camps import FILM_BUFFS, Community
 from filmtrust.films.models import Film
 
 SPAN = timedelta(days=3 * 365)
+LATELY = timedelta(days=30)
+LATELY_SEEN = 0.07
+"""The share of films seen that lately, so that feeds are lively."""
 DIARISTS = 0.4
 """The share of members who log what they watch. Film buffs all do."""
+BINGERS = 4
+"""One member in this many has lately rated several films in one sitting."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,8 @@ def make_up_journals(community: Community, films: Sequence[Film], now: datetime)
     for member, film, stars in community.ratings:
         journals[member].ratings.append((films[film], stars, _moment(films[film], now, random)))
     for member, journal in enumerate(journals):
+        if member % BINGERS == 0:
+            _add_a_binge(journal, now - LATELY * random.random())
         is_keen = member in FILM_BUFFS
         _fill_diary(journal, is_keen or random.random() < DIARISTS, 0.12 if is_keen else 0.05, random)
         rated = {film.pk for film, _, _ in journal.ratings}
@@ -76,9 +83,21 @@ def make_up_journals(community: Community, films: Sequence[Film], now: datetime)
 
 
 def _moment(film: Film, until: datetime, random: Random) -> datetime:
-    """Within the span, and not before the film's year."""
-    first = min(max(until - SPAN, datetime(film.year or 1, 1, 1, tzinfo=UTC)), until)
+    """Within the span. A film that came out in it is seen that year, as a new release."""
+    first, released = until - (LATELY if random.random() < LATELY_SEEN else SPAN), _new_year(film.year or 1)
+    if released.year >= (until - SPAN).year:
+        first, until = min(max(released, until - SPAN), until), min(_new_year(released.year + 1), until)
     return first + (until - first) * random.random()
+
+
+def _new_year(year: int) -> datetime:
+    return datetime(year, 1, 1, tzinfo=UTC)
+
+
+def _add_a_binge(journal: Journal, end: datetime) -> None:
+    older = [at for at, (film, _, _) in enumerate(journal.ratings) if (film.year or 0) < (end - SPAN).year]
+    for count, at in enumerate(older[-3:]):
+        journal.ratings[at] = (*journal.ratings[at][:2], end - count * timedelta(minutes=20))
 
 
 def _fill_diary(journal: Journal, logs: bool, wordiness: float, random: Random) -> None:

@@ -101,6 +101,17 @@ class Guest(models.Model):
         return f"Guest {self.pk}"
 
 
+class SentInvitation(models.Model):
+    """It outlasts the guest and the night, so that neither removing nor cancelling gets round the daily limits."""
+
+    host = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    invitee = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Sent invitation {self.pk}"
+
+
 class Candidate(models.Model):
     """A film on a night's shortlist."""
 

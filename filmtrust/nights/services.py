@@ -5,6 +5,7 @@ from dataclasses import asdict
 from datetime import date
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.formats import date_format
 
 from filmtrust.accounts.models import Member
@@ -13,9 +14,10 @@ from filmtrust.films.browsing import Wish
 from filmtrust.jobs.models import Kind, Priority
 from filmtrust.jobs.services import enqueue
 from filmtrust.nights import news
-from filmtrust.nights.models import LONGEST_NAME, MOST_GUESTS, MOST_OPEN_NIGHTS, Guest, Night, Reply
+from filmtrust.nights.models import LONGEST_NAME, MOST_GUESTS, MOST_OPEN_NIGHTS, Guest, Night, Reply, SentInvitation
 from filmtrust.nights.party import guests
 from filmtrust.ratings.checks import check_length
+from filmtrust.social import limits
 from filmtrust.trust.selectors import friends
 
 
@@ -70,6 +72,7 @@ def invite(host: Member, night: Night, invitees: Collection[Member]) -> None:
     if len(present | wanted) > MOST_GUESTS:
         raise RefusedError(f"A night is for {MOST_GUESTS} people at most, with you.")
     new = sorted(wanted - present)
+    _count_invitations(host, new)
     night.guests.filter(member__in=new).delete()
     Guest.objects.bulk_create(Guest(night=night, member_id=pk) for pk in new)
     news.tell_of_invitation(night, new)
@@ -125,6 +128,15 @@ def take_seat(member: Member, night: Night) -> Guest:
 def take_chair(member: Member, night: Night) -> None:
     if take_seat(member, night).member_id != night.host_id:
         raise RefusedError("Only the host can do that.")
+
+
+def _count_invitations(host: Member, invitees: list[int]) -> None:
+    SentInvitation.objects.filter(created_at__lt=timezone.now() - limits.INVITATIONS.within).delete()
+    sent = SentInvitation.objects.filter(host=host)
+    limits.INVITATIONS.check(host, sent, len(invitees))
+    for invitee in invitees:
+        limits.INVITATIONS_TO_ONE.check(host, sent.filter(invitee=invitee))
+    SentInvitation.objects.bulk_create(SentInvitation(host=host, invitee_id=pk) for pk in invitees)
 
 
 def _check_name(name: str) -> None:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from django.utils.text import get_text_list
+
 from filmtrust.accounts.models import Member
 from filmtrust.films.models import Film
 from filmtrust.jobs.models import Job, Kind
@@ -54,7 +56,7 @@ def shortlist_at(viewer: Member, night: Night, company: Company) -> Shortlist:
     if company.seat.reply != Reply.GOING or night.film_id:
         return Shortlist()
     is_working = _keep_current(night, company)
-    if not {guest.pk for guest in company.party} >= set(night.drawn_for):
+    if not night.drawn_for or not {guest.pk for guest in company.party} >= set(night.drawn_for):
         return Shortlist(is_working=True)
 
     people = {person.member.pk: person for person in company.going}
@@ -112,4 +114,4 @@ def _naming(viewer: Member, people: list[Person]) -> str:
     names += [person.name for person in people if person.is_friend][:3]
     if rest := len(people) - len(names):
         names.append("another guest" if rest == 1 else f"{rest} other guests")
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return str(get_text_list([*names], "and"))

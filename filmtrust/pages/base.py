@@ -108,6 +108,11 @@ def render_page(request: Request, template: str, partial: str, context: dict[str
     return render(request, f"{template}#{partial}", context)
 
 
+def wants_frame(request: Request) -> bool:
+    """A slow page may then send components/put_off.html, which asks for the rest. Without JavaScript, a link does."""
+    return not request.htmx and "whole" not in request.GET
+
+
 def version_of(*shown: object) -> str:
     """Names what a self-updating part shows. It is no timestamp, so it reveals nothing that the page does not."""
     return hashlib.sha256(repr(shown).encode()).hexdigest()[:12]

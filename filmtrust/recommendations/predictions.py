@@ -11,13 +11,14 @@ from math import isnan
 from typing import Any
 
 import numpy as np
+from django.db.models import Avg
 
 from filmtrust.accounts.models import Member
 from filmtrust.films.models import Film
 from filmtrust.films.selectors import listed_films
 from filmtrust.ratings.selectors import friends_ratings, own_stars
 from filmtrust.recommendations.genres import levels_for_genres
-from filmtrust.recommendations.reasons import Opinion, Reason, explain
+from filmtrust.recommendations.reasons import Opinion, Reason, Tag, explain
 from filmtrust.recommendations.tags import tag_words
 from filmtrust.trust.levels import DISTRUST
 from filmtrust.trust.selectors import own_levels
@@ -87,7 +88,7 @@ def describe(member: Member, forecasts: Forecasts, background: str) -> list[Pred
     mentioned = np.union1d(forecasts["film"], forecasts["resembles"]).tolist()
     films, mine = listed_films().in_bulk(mentioned), own_stars(member, mentioned)
     friends = _friends_opinions(member, film_ids, forecasts["genres"])
-    tags = tag_words(forecasts["film"][forecasts["kin"]["tag"] != 0].tolist())
+    tags = _tags(member, forecasts["film"][forecasts["kin"]["tag"] != 0].tolist())
     strangers = forecasts["raters"] + forecasts["background"]["raters"] * ~forecasts["is_walk"]
     known = evidence(walks["friends"]["people"], walks["further"]["people"], strangers)
     predictions = []
@@ -97,6 +98,7 @@ def describe(member: Member, forecasts: Forecasts, background: str) -> list[Pred
         resembled = [
             Opinion(films[pk], mine[pk]) for pk in forecast["resembles"].tolist() if pk in mine and pk in films
         ]
+        tag = tags.get((film, forecast["kin"]["tag"]))
         confidence, is_blend = _optional(forecast["confidence"]), not isnan(forecast["low"])
         sources = [Source(kind, rounded(walk[kind]["share"]), rounded(walk[kind]["stars"])) for kind in ENDINGS]
         heard = [source for source in sources if source.share]
@@ -106,11 +108,9 @@ def describe(member: Member, forecasts: Forecasts, background: str) -> list[Pred
                 film=films[film],
                 stars=rounded(forecast["stars"]),
                 confidence=confidence,
-                sureness=_sureness(confidence, amount),
+                sureness=_sureness(confidence, amount, is_personal=bool(friends[film] or resembled or tag)),
                 raters=int(walk["friends"]["people"] + walk["further"]["people"]),
-                reasons=explain(
-                    forecast, friends[film], resembled, tags.get((film, forecast["kin"]["tag"])), background
-                ),
+                reasons=explain(forecast, friends[film], resembled, tag, background),
                 own_stars=mine.get(film),
                 range=(rounded(forecast["low"]), rounded(forecast["high"])) if is_blend else None,
                 parts=rounded_parts({name: forecast[name] for name in PARTS}, forecast["stars"]) if is_blend else {},
@@ -137,10 +137,17 @@ def _optional(number: Any) -> float | None:
     return None if isnan(number) else rounded(number)
 
 
-def _sureness(confidence: float | None, known: float) -> Sureness:
+def _tags(member: Member, film_ids: Sequence[int]) -> dict[tuple[int, int], Tag]:
+    words = tag_words(film_ids)
+    usual = member.ratings.aggregate(usual=Avg("stars"))["usual"] if words else None
+    return {key: Tag(*tag, usual) for key, tag in words.items() if usual}
+
+
+def _sureness(confidence: float | None, known: float, *, is_personal: bool) -> Sureness:
+    """However many strangers agree, it takes a friend or the member's own films to be confident."""
     if confidence is None or confidence < 0.7 or known < 2:
         return Sureness.A_GUESS
-    return Sureness.CONFIDENT if confidence >= 0.85 and known >= 5 else Sureness.FAIRLY_SURE
+    return Sureness.CONFIDENT if is_personal and confidence >= 0.85 and known >= 5 else Sureness.FAIRLY_SURE
 
 
 def _friends_opinions(member: Member, film_ids: Sequence[int], genres: Ints) -> dict[int, list[Opinion]]:

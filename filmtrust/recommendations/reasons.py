@@ -11,6 +11,8 @@ from filmtrust.films.models import Film
 NAMED_FRIENDS = 3
 WORTH_SAYING = 0.15
 """The share of the answer from which other people's similar films get a mention beside better reasons."""
+TELLING = 0.5
+"""How much of the way from the member's average to the prediction their films of a kind must go, to be a reason."""
 FEW_RATERS = 5
 VERDICTS = ((4, "think highly of it"), (3.5, "think well of it"), (2.75, "find it middling"), (0, "think little of it"))
 """From each average among the background's raters. Their figures are never shown, lest they pass for the site's."""
@@ -22,6 +24,14 @@ class Opinion(NamedTuple):
 
     of: Member | Film
     stars: float
+
+
+class Tag(NamedTuple):
+    """A film's director, genre or decade, with the member's average for films of every kind."""
+
+    kind: str
+    name: str
+    usual: float
 
 
 @dataclass(frozen=True)
@@ -38,10 +48,10 @@ def explain(
     forecast: Any,
     friends: Sequence[Opinion],
     resembled: Sequence[Opinion],
-    tag: tuple[str, str] | None,
+    tag: Tag | None,
     background: str,
 ) -> list[Reason]:
-    """`friends` runs from the most trusted, and `resembled` from the most alike. `tag` is a kind and a name."""
+    """`friends` runs from the most trusted, and `resembled` from the most alike."""
     walk, raters = forecast["walk"], int(forecast["raters"])
     members = [Reason("everyone", [_members(raters, float(forecast["average"]))])] if raters else []
     outside = [Reason("background", [words])] if (words := _background(forecast["background"], background)) else []
@@ -58,8 +68,8 @@ def explain(
         reasons.append(Reason("further", [words]))
     if resembled:
         reasons.append(Reason("own", list(_resembled(resembled))))
-    if tag and len(reasons) < 2:
-        reasons.append(Reason("own", [_kin(forecast["kin"], *tag)]))
+    if tag and len(reasons) < 2 and _is_telling(forecast, tag):
+        reasons.append(Reason("own", [_kin(forecast["kin"], tag)]))
     if forecast["is_walk"]:
         if walk["alike"]["share"] > (WORTH_SAYING if reasons else 0):
             reasons.append(Reason("alike", [f"Your network gives similar films {_stars(walk['alike']['stars'])}."]))
@@ -84,19 +94,25 @@ def _friends(friends: Sequence[Opinion]) -> Iterator[str | Member | Film]:
 
 
 def _resembled(films: Sequence[Opinion]) -> Iterator[str | Member | Film]:
+    """Films are alike in who likes them, which says nothing of what they are about."""
     for at, (film, stars) in enumerate(films):
-        yield "It resembles " if at == 0 else " and "
+        yield "Its fans also like " if at == 0 else " and "
         yield film
         yield f" (you gave it {_stars(stars)})" if at == 0 else f" ({_stars(stars)})"
     yield "."
 
 
-def _kin(kin: Any, kind: str, name: str) -> str:
+def _is_telling(forecast: Any, tag: Tag) -> bool:
+    lift = float(forecast["stars"]) - tag.usual
+    return (float(forecast["kin"]["average"]) - tag.usual) * lift >= TELLING * lift**2
+
+
+def _kin(kin: Any, tag: Tag) -> str:
     count, stars = int(kin["films"]), _stars(kin["average"])
-    films = KIN[kind].format(name=name, films="film" if count == 1 else "films")
+    films = KIN[tag.kind].format(name=tag.name, films="film" if count == 1 else "films")
     if count == 1:
         return f"You gave {stars} to one other {films}."
-    return f"Your average for {count:,} other {films} is {stars}."
+    return f"You average {stars} for {count:,} other {films}, and {_stars(tag.usual)} overall."
 
 
 def _members(raters: int, average: float) -> str:

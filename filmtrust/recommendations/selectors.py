@@ -109,10 +109,7 @@ def predicted_stars(member: Member, film_ids: Sequence[int]) -> dict[int, float]
 def well_known_films(page: int, size: int) -> Page[Film]:
     """The films most rated on the site and in its background, then the catalogue's best known."""
     needed = page * size + 1
-    try:
-        ranked = snapshots.load(snapshots.current_build()).best_known(least=3)[:needed].tolist()
-    except snapshots.SnapshotLostError:
-        ranked = []
+    ranked = snapshots.load_or_empty(snapshots.current_build()).best_known(least=3)[:needed].tolist()
     if len(ranked) < needed:
         ranked += listed_films().order_by("-popularity", "pk").values_list("pk", flat=True)[:needed]
     ids = page_of(list(dict.fromkeys(ranked)), page, size)

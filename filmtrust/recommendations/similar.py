@@ -1,7 +1,5 @@
 """Films like a given one. The list is the same for everyone, and rests on pooled ratings alone."""
 
-from contextlib import suppress
-
 import numpy as np
 
 from filmtrust.films.browsing import Wish, browse
@@ -20,9 +18,8 @@ def similar_films(film: Film, count: int) -> list[Film]:
     ids = _catalogue_neighbours(film)
     labels = fetch_labels(np.append(film.pk, ids))
     scores = dict(zip(ids.tolist(), resemblance(labels[:1], labels[1:]).tolist(), strict=True))
-    with suppress(snapshots.SnapshotLostError):
-        rated, by_ratings = most_alike(snapshots.load(snapshots.current_build()), film.pk, labels[:1], count)
-        scores |= zip(rated.tolist(), by_ratings.tolist(), strict=True)
+    rated, by_ratings = most_alike(snapshots.load_or_empty(snapshots.current_build()), film.pk, labels[:1], count)
+    scores |= zip(rated.tolist(), by_ratings.tolist(), strict=True)
     alike = [other for other, score in scores.items() if score >= LEAST_RESEMBLANCE]
     return films_in_order(sorted(alike, key=lambda other: -scores[other])[:count])
 

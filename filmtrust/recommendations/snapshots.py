@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from filmtrust.ratings.models import STARS
 from filmtrust.recommendations.models import Build
-from recommender.arrays import Ints
+from recommender.arrays import Flags, Floats, Ints, lookup, row_of
 from recommender.data import Scale
 from recommender.serving.entries import ENTRY, Entries
 from recommender.serving.snapshot import Snapshot
@@ -59,6 +59,21 @@ def save_array(array: NDArray[Any], name: str) -> None:
 def load(build: Build | None) -> Snapshot:
     """A build's snapshot. Before the first build, it is an empty one."""
     return _load(build.folder if build else None)
+
+
+def load_or_empty(build: Build | None) -> Snapshot:
+    """For a page that can do without the crowd until a lost snapshot is rebuilt."""
+    try:
+        return load(build)
+    except SnapshotLostError:
+        return load(None)
+
+
+def part_in_crowd(snapshot: Snapshot, member_id: int, numbers: Ints) -> tuple[Flags, Floats]:
+    """Which of these films the snapshot has the member's rating for, and those stars. They may not be today's."""
+    rated, stars = row_of(snapshot.ratings, min(member_id, snapshot.ratings.shape[0] - 1))
+    at = lookup(numbers, rated)
+    return at >= 0, stars[at[at >= 0]]
 
 
 @lru_cache(maxsize=2)

@@ -17,13 +17,15 @@ class Limit:
     within: timedelta
     refusal: str
 
-    def check(self, member: Member, made: QuerySet[Any]) -> None:
-        """Call it in the transaction that makes the row: a member's requests then take turns."""
+    def check(self, member: Member, made: QuerySet[Any], more: int = 1) -> None:
+        """Call it in the transaction that makes the rows: a member's requests then take turns."""
         list(Member.objects.filter(pk=member.pk).select_for_update(no_key=True).values("pk"))
-        if made.filter(created_at__gt=timezone.now() - self.within).count() >= self.most:
+        if made.filter(created_at__gt=timezone.now() - self.within).count() + more > self.most:
             raise RefusedError(self.refusal.format(self.most))
 
 
 LIKES = Limit(300, timedelta(hours=1), "You can like {} things an hour. Try again later.")
 COMMENTS = Limit(60, timedelta(hours=1), "You can write {} comments an hour. Try again later.")
 REPORTS = Limit(10, timedelta(days=1), "You can make {} reports a day. Try again tomorrow.")
+INVITATIONS = Limit(100, timedelta(days=1), "You can send {} invitations to movie nights a day. Try again tomorrow.")
+INVITATIONS_TO_ONE = Limit(3, INVITATIONS.within, "You can invite the same person {} times a day. Try again tomorrow.")

@@ -15,7 +15,7 @@ from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.models import Build
 from filmtrust.stats.groups import grouped
 from filmtrust.stats.history import Watched
-from recommender.arrays import Floats, Ints, blocks, lookup, row_of
+from recommender.arrays import Floats, Ints, blocks, lookup
 
 FEWEST_RATERS = 5
 """Other members, for a film to have a crowd. Fewer would mean little, and could give away one person's rating."""
@@ -134,16 +134,13 @@ def _genre_gaps(films: Sequence[Watched], stars: Floats, crowd: Floats) -> list[
 def _others_ratings(member: Member, film_ids: Ints) -> Ints:
     """For each film, how many other members gave it each number of stars."""
     build = snapshots.current_build()
-    try:
-        snapshot = snapshots.load(build)
-    except snapshots.SnapshotLostError:
+    snapshot = snapshots.load_or_empty(build)
+    if not snapshot.ratings.nnz:
         return np.zeros((len(film_ids), len(STARS)), int)
     numbers = lookup(film_ids, snapshot.shelf.ids)  # -1 finds the empty last row
     counts = _histograms(build, build and build.folder)[numbers]
-    # What is taken out is the member's rating as the snapshot has it, which may not be today's.
-    own_films, own_stars = row_of(snapshot.ratings, min(member.pk, snapshot.ratings.shape[0] - 1))
-    at = lookup(numbers, own_films)
-    counts[at >= 0, _half_stars(own_stars[at[at >= 0]])] -= 1
+    is_rated, stars = snapshots.part_in_crowd(snapshot, member.pk, numbers)
+    counts[is_rated, _half_stars(stars)] -= 1
     return counts
 
 

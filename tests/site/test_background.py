@@ -48,7 +48,10 @@ def test_a_member_with_no_network_is_not_told_what_it_says(owner, browser, film)
     twin = new_film("Twin", None)
     load((film, 5, 9), (twin, 5, 9), (new_film("Other"), 1, 9))
     rate(owner, twin, 5)
-    assert reasons(predict(owner, film)) == ["It resembles Twin (you gave it 5★).", "Public raters think highly of it."]
+    assert reasons(predict(owner, film)) == [
+        "Its fans also like Twin (you gave it 5★).",
+        "Public raters think highly of it.",
+    ]
     assert "Your network says" not in browser.get("/").text + browser.get(film.get_absolute_url()).text
 
 
@@ -145,7 +148,7 @@ def test_a_film_added_after_the_build_is_predicted_from_its_tags(fan, facts, gen
     assert tagged.stars > untagged.stars + 0.1
     assert predicted_stars(fan, [film.pk]) == {film.pk: tagged.stars}
     assert reasons(tagged) == [
-        f"Your average for {words} is 5★.",
+        f"You average 5★ for {words}, and 3★ overall.",
         "Nobody else has rated it, so this goes by films of its kind and how you usually rate.",
     ]
     assert reasons(untagged) == ["Nobody else has rated it, so this goes by how you usually rate."]

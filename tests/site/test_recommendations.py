@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from django.utils import timezone
 
@@ -9,10 +10,12 @@ from filmtrust.ratings.models import Viewing
 from filmtrust.ratings.services import rate, unrate, write_review
 from filmtrust.recommendations import snapshots, spread
 from filmtrust.recommendations.models import Build, Change
+from filmtrust.recommendations.reasons import Tag, explain
 from filmtrust.recommendations.reviews import reviews_by_trust
 from filmtrust.recommendations.selectors import picks, predicted_stars, predictions
 from filmtrust.recommendations.services import request_build
 from filmtrust.trust.services import follow, set_level
+from recommender.serving.forecast import FORECAST
 from tests.club import change_site, new_film, new_member, picked, predict, set_visibility, work
 
 
@@ -63,7 +66,7 @@ def test_a_reason_names_my_own_similar_film(owner, stranger, film):
     for one, stars in ((film, 5), (twin, 5), (new_film("Other"), 1)):
         rate(stranger, one, stars)
     rate(owner, twin, 4.5)
-    assert reasons(predict(owner, film)) == ["It resembles Twin (you gave it 4.5★)."]
+    assert reasons(predict(owner, film)) == ["Its fans also like Twin (you gave it 4.5★)."]
 
 
 def test_a_change_reaches_the_member_and_then_their_followers_without_a_build(walking, owner, friend, film):
@@ -163,6 +166,25 @@ def test_agreement_alone_does_not_make_us_sure(walking, owner, film, friends, la
         rate(other, film, 5)
     prediction = predict(owner, film)
     assert (prediction.confidence, prediction.sureness.label, prediction.raters) == (1, label, friends)
+
+
+def test_strangers_alone_do_not_make_us_confident(walking, owner, friend, film):
+    for n in range(30):
+        follow(friend, other := new_member(f"other{n}"))
+        rate(other, film, 5)
+    prediction = predict(owner, film)
+    assert (prediction.confidence, prediction.raters, prediction.sureness.label) == (1, 30, "Fairly sure")
+
+
+@pytest.mark.parametrize(
+    ("stars", "average", "is_said"),
+    [(4.5, 3.5, False), (4.5, 4, True), (3.6, 4.5, True), (1.5, 2.8, False), (2, 2, True)],
+)
+def test_films_of_a_kind_are_a_reason_only_if_they_explain_much_of_the_prediction(stars, average, is_said):
+    forecast = np.zeros(1, FORECAST)[0]
+    forecast["stars"], forecast["kin"] = stars, (1, 151, average)
+    said = map(str, explain(forecast, [], [], Tag("decade", "1990s", usual=3.2), ""))
+    assert (f"You average {average}★ for 151 other films from the 1990s, and 3.2★ overall." in said) == is_said
 
 
 def test_hiding_a_profile_does_not_wait_for_more_changes(owner, friend, stranger, film):

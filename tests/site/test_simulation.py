@@ -17,6 +17,7 @@ from filmtrust.ratings.models import ListItem, Rating, Review, Viewing
 from filmtrust.ratings.services import rate
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.selectors import picks
+from filmtrust.social.feed.stories import friends_feed
 from filmtrust.trust.services import set_level
 from tests.club import signed_in, work
 
@@ -62,6 +63,7 @@ def test_it_gives_the_admin_explained_picks_and_leaves_no_trace(boss):
     dates = Rating.objects.exclude(member=boss).aggregate(first=Min("rated_at"), last=Max("rated_at"))
     assert dates["first"] + timedelta(days=1000) < dates["last"] < timezone.now()
     assert not Viewing.objects.filter(watched_on__year__lt=F("film__year"))
+    assert any(story.total > 1 for story in friends_feed(buff, 30).stories)
     assert Review.objects.values("text").distinct().count() > 0.9 * Review.objects.count() > 500
     assert Review.objects.dates("written_at", "month").count() > 30
     assert Review.objects.exclude(viewing=None).count() == Review.objects.filter(viewing__film=F("film")).count() > 0

@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from filmtrust.affinity import services
+from filmtrust.affinity.foresight import FILMS_FOR_A_RECORD
 from filmtrust.affinity.models import Advice
 from filmtrust.affinity.network import network_of
 from filmtrust.affinity.people import has_dismissed_people, people_to_follow
@@ -11,8 +12,8 @@ from filmtrust.affinity.records import standings
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.paging import page_of
 from filmtrust.pages.affinity.drawings import web
-from filmtrust.pages.affinity.parts import has_many_friends, has_many_ratings, wants_frame
-from filmtrust.pages.base import MemberRequest, action, go_back, member_or_404, page_number, render_page
+from filmtrust.pages.affinity.parts import has_many_friends, has_many_ratings
+from filmtrust.pages.base import MemberRequest, action, go_back, member_or_404, page_number, render_page, wants_frame
 from filmtrust.trust.services import follow
 
 PAGE_SIZE = 24
@@ -31,6 +32,8 @@ def track_record(request: MemberRequest) -> HttpResponse:
     context = {
         "page": page_of(friends, page_number(request), PAGE_SIZE),
         "nudged": [friend for friend in friends if friend.nudge],
+        "has_films": any(friend.films for friend in friends),
+        "films_for_a_record": FILMS_FOR_A_RECORD,
     }
     return render_page(request, "affinity/records.html", "part", context)
 

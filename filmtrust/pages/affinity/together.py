@@ -13,8 +13,8 @@ from filmtrust.affinity.pairs import Pairs, pairs_with
 from filmtrust.affinity.records import standing_of
 from filmtrust.films.selectors import films_in_order
 from filmtrust.pages.affinity.drawings import scatter
-from filmtrust.pages.affinity.parts import has_many_ratings, wants_frame
-from filmtrust.pages.base import MemberRequest, member_or_404, page_number
+from filmtrust.pages.affinity.parts import has_many_ratings
+from filmtrust.pages.base import MemberRequest, member_or_404, page_number, wants_frame
 from filmtrust.pages.cards import cards_for
 from filmtrust.pages.journal.tabs import chosen, render_tab
 from filmtrust.trust.selectors import acquaintances

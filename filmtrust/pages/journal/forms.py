@@ -52,7 +52,7 @@ class ViewingForm(forms.Form):
     )
     as_rating = tick("Make them my rating of the film")
     tags = Tags(required=False, widget=forms.TextInput(attrs={"placeholder": "cinema, with mum, 35mm"}))
-    note = prose("Note", rows=2, hint="It shows in your diary.")
+    note = prose("Note", rows=2, hint="Unless the entry is private, others can read it in your diary and their feeds.")
     review = prose("Review", longest=LONGEST_REVIEW, hint=f"It shows on the film’s page. {MARKDOWN}")
     has_spoilers = tick("Hide the whole review, as it has spoilers")
     private = tick("Only I can see this entry", "A private entry never changes a rating that you share.")

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
-from filmtrust.pages.base import Request, member_or_404, open_to_visitors
+from filmtrust.pages.base import Request, member_or_404, open_to_visitors, wants_frame
 from filmtrust.pages.cards import Card, cards_for
 from filmtrust.pages.journal.tabs import render_tab
 from filmtrust.stats import selectors
@@ -21,7 +21,7 @@ LONG_HISTORY = 1000
 def statistics(request: Request, username: str) -> HttpResponse:
     member = member_or_404(request, username)
     context = _context(request, member)
-    if not context["is_deferred"]:
+    if not context["is_put_off"]:
         stats = selectors.statistics(request.user, member, shared_only=context["shared_only"])
         context |= {"stats": stats, "cards": _cards(request, stats.summary.most_watched)}
     if request.htmx:
@@ -35,7 +35,7 @@ def year_in_review(request: Request, username: str, year: int) -> HttpResponse:
     member = member_or_404(request, username)
     context = _context(request, member)
     context |= {"year": year, "link": request.build_absolute_uri(request.path)}
-    if not context["is_deferred"]:
+    if not context["is_put_off"]:
         stats = selectors.year_in_review(request.user, member, year, shared_only=context["shared_only"])
         if stats:
             context |= {"stats": stats, "cards": _cards(request, [*stats.favourites, *stats.highlights.values()])}
@@ -45,13 +45,13 @@ def year_in_review(request: Request, username: str, year: int) -> HttpResponse:
 
 
 def _context(request: Request, member: Member) -> dict[str, Any]:
-    is_mine, is_wanted_now = request.user == member, bool(request.htmx) or "now" in request.GET
+    is_mine = request.user == member
     return {
         "member": member,
         "is_mine": is_mine,
         "who": "You" if is_mine else str(member),
         "shared_only": is_mine and "shared" in request.GET,
-        "is_deferred": not is_wanted_now and size_of_history(request.user, member) > LONG_HISTORY,
+        "is_put_off": wants_frame(request) and size_of_history(request.user, member) > LONG_HISTORY,
         "this_year": timezone.localdate().year,
         "fewest_raters": FEWEST_RATERS,
     }

@@ -29,6 +29,11 @@ DAY = 20
 
 
 @register.filter
+def times(count: int) -> str:
+    return "twice" if count == 2 else f"{count:,} times"
+
+
+@register.filter
 def card_of(cards: Mapping[int, Card], watched: Watched) -> Card:
     return cards[watched.id]
 

@@ -89,6 +89,13 @@ def test_the_overview_ranks_friends_and_its_nudges_can_be_dismissed(owner, frien
     assert "better guide" not in words(browser.get("/people/stranger/together/"))
 
 
+def test_with_no_films_in_common_the_overview_says_what_to_do(friend, films, browser):
+    give(friend, films, TASTE)
+    page = words(browser.get("/friends/record/"))
+    assert "No records yet" in page
+    assert "Rate some films" in page.split("No records yet")[1]
+
+
 def test_the_demo_account_is_given_one_nudge_of_each_kind(films):
     source = Source.objects.create(kind=Source.Kind.SIMULATION)
     members = [new_member(f"member{n}") for n in range(FILM_BUFFS[0] + 1)]

@@ -1,8 +1,10 @@
 import pytest
+from django.utils import timezone
 
 from filmtrust.affinity.comparison import compare, loved_and_unseen, rated_by_both
 from filmtrust.affinity.levels import suggested_level
 from filmtrust.affinity.pairs import pairs_with
+from filmtrust.affinity.records import standing_of
 from filmtrust.films.models import Genre
 from filmtrust.ratings.models import Viewing
 from filmtrust.trust.selectors import own_levels
@@ -40,6 +42,8 @@ def test_what_they_love_leaves_out_what_i_have_rated_or_seen(owner, friend, film
     give(owner, films, [1])
     Viewing.objects.create(member=owner, film=films[1], private=True)
     assert list(loved_and_unseen(owner, friend, 9).items()) == [(films[3].pk, 4.5), (films[2].pk, 4)]
+    owner.dismissals.create(film=films[3])
+    assert list(loved_and_unseen(owner, friend, 9)) == [films[2].pk]
 
 
 def test_the_papers_example_prefers_the_friend_who_shares_my_extremes(owner, friend, stranger, films):
@@ -63,14 +67,26 @@ def test_a_suggestion_needs_ten_films_and_is_accepted_in_one_tap(owner, stranger
 
 def test_a_suggestion_follows_my_usual_level_but_not_the_one_it_would_replace(owner, friend, films):
     others = [new_member(f"other{n}") for n in range(3)]
-    give(owner, films, TASTE)
+    give(owner, films, TASTE, rated_at=timezone.now())
     for member in (friend, *others):
-        give(member, films, OPPOSITE)
+        give(member, films, OPPOSITE, rated_at=timezone.now())  # after mine, so they have no track record
     assert level(owner, friend) == 1
     for other in others:
         set_level(owner, other, 7)
     set_level(owner, friend, 1)
     assert level(owner, friend) == 7
+
+
+@pytest.mark.parametrize(("theirs", "usual", "suggested"), [(OPPOSITE, 7, 4), (TASTE, 2, 8), (TASTE[:10], 2, 5)])
+def test_a_suggestion_never_contradicts_the_track_record(owner, friend, films, theirs, usual, suggested):
+    give(owner, films, TASTE)
+    give(friend, films, theirs)
+    for n in range(3):
+        give(other := new_member(f"other{n}"), films, theirs)
+        set_level(owner, other, usual)
+    assert level(owner, friend) == suggested
+    set_level(owner, friend, suggested)
+    assert standing_of(owner, friend, pairs(owner, friend)).nudge is None
 
 
 def test_a_heavy_page_sends_its_frame_first(owner, friend, films, browser, monkeypatch):

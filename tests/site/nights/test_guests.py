@@ -1,12 +1,13 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
+from django.utils import timezone
 
 from filmtrust.community.membership import delete_member, set_suspended
 from filmtrust.core.errors import RefusedError
 from filmtrust.films.browsing import Wish
 from filmtrust.nights import services, voting
-from filmtrust.nights.models import MOST_GUESTS, MOST_OPEN_NIGHTS, Guest, Night
+from filmtrust.nights.models import MOST_GUESTS, MOST_OPEN_NIGHTS, Guest, Night, SentInvitation
 from filmtrust.nights.selectors import nights_of
 from filmtrust.ratings.services import rate
 from filmtrust.trust.services import block, follow, unfollow
@@ -153,3 +154,32 @@ def test_nights_run_from_the_next_to_the_undated_and_then_back_in_time(owner):
     for at in (2, 4, 1, 3, 0):
         services.create_night(owner, name="A night", date=days[at])
     assert [summary.night.date for summary in nights_of(owner, 1, 10).items] == days
+
+
+def test_inviting_again_and_again_is_refused_until_the_next_day(owner, friend, stranger):
+    for _ in range(3):
+        services.cancel_night(owner, services.create_night(owner, name="Again", invitees=[friend]))
+    night = services.create_night(owner, name="Again")
+    with pytest.raises(RefusedError, match="same person 3 times a day"):
+        services.invite(owner, night, [friend])
+    assert told(friend) == []
+    follow(owner, stranger)
+    services.invite(owner, night, [stranger])
+    SentInvitation.objects.update(created_at=timezone.now() - timedelta(hours=25))
+    services.invite(owner, night, [friend])
+    assert SentInvitation.objects.count() == 1
+
+
+def test_a_host_sends_only_so_many_invitations_a_day(owner, friend, stranger):
+    follow(owner, stranger)
+    SentInvitation.objects.bulk_create(SentInvitation(host=owner, invitee=owner) for _ in range(99))
+    with pytest.raises(RefusedError, match="100 invitations"):
+        services.create_night(owner, name="Big", invitees=[friend, stranger])
+    assert not Night.objects.exists()
+    services.create_night(owner, name="Small", invitees=[friend])
+
+
+def test_no_verdict_is_shown_before_the_first_shortlist_is_drawn_up(owner, film):
+    night = services.create_night(owner, name="Friday")
+    night.candidates.create(film=film, position=0)
+    assert (look(owner, night).options, look(owner, night).is_working) == ([], True)

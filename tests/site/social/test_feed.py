@@ -29,6 +29,11 @@ def films(site):
     return [new_film(letter) for letter in "ABCDEFGH"]
 
 
+def test_a_reviewed_film_has_a_link_that_the_keyboard_reaches(friend, film, browser):
+    write_review(friend, film, text="Fine.")
+    assert f'<a href="{film.get_absolute_url()}">Harbour Lights</a>' in browser.get("/feed/").text
+
+
 def test_a_film_logged_rated_and_reviewed_is_one_item(owner, friend, stranger, films):
     log_viewing(friend, films[0], Log(date(2020, 1, 1), stars=4, as_rating=True, review="Good."))
     log_viewing(friend, films[1], Log(is_rewatch=True))

@@ -31,9 +31,9 @@ def test_a_long_history_follows_its_page_with_or_without_javascript(owner, brows
     monkeypatch.setattr(views, "LONG_HISTORY", 2)
     logged(owner, many_films(3), "2020-01-01")
     for path in (ALL_TIME, f"{ALL_TIME}2020/"):
-        first, fragment, whole = browser.get(path), browser.htmx(f"{path}?now=1"), browser.get(f"{path}?now=1")
+        first, fragment, whole = browser.get(path), browser.htmx(path), browser.get(f"{path}?whole=1")
         assert ["<b>3</b> films" in page.text for page in (first, fragment, whole)] == [False, True, True]
-        assert 'hx-get="?now=1"' in first.text
+        assert f'hx-get="{path}"' in first.text
         assert "<body>" not in fragment.text
 
 
