@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from filmtrust.catalogue.downloads import located
-from filmtrust.catalogue.duplicates import merge_duplicates
+from filmtrust.catalogue.duplicates import claimed_ids, merge_duplicates, take_back_wrong_ids
 from filmtrust.catalogue.sources import open_catalogue
 from filmtrust.catalogue.sources.base import Catalogue
 from filmtrust.catalogue.sources.files import Progress
@@ -62,8 +62,10 @@ def _record(catalogue: Catalogue, progress: Progress) -> dict[int, int]:
         kind=Source.Kind.CATALOGUE
     )
     film_ids: dict[int, int] = {}
+    claimed = claimed_ids()
     for number, batch in enumerate(batches(catalogue.films(), FILMS_AT_ONCE)):
         keys, facts = zip(*batch, strict=True)
+        take_back_wrong_ids(facts, claimed)
         film_ids |= zip(keys, record_films(facts, source), strict=True)
         progress("Adding films", number * FILMS_AT_ONCE + len(batch), catalogue.count)
     return film_ids

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
+import msgspec
 from django.db import models, transaction
 from django.db.models import Q
 
@@ -80,8 +81,9 @@ def _two_ratings(one: Rating, other: Rating) -> None:
         _undated_viewing(older, stars=older.stars)
     else:
         newer.private |= older.private
-    if older.source_id != newer.source_id:  # undoing one import must not take both away
-        newer.source = newer.replaced = None
+    if newer.source_id:  # undoing its import brings the older back
+        state = msgspec.to_builtins([older.stars, older.rated_at, older.private, older.source_id])
+        newer.replaced = [*(older.replaced or []), state, *(newer.replaced or [])]
     newer.save()
     older.delete()
 

@@ -22,6 +22,9 @@ GENRES = (
 )
 _GENRE_BY_SPELLING = {fold(name): name for name in GENRES} | {"sci fi": "Science Fiction", "children": "Family"}
 
+is_placeholder = re.compile(r"tt\d{7,}|TMDB \d+").fullmatch
+"""A film that is known only by an id has that for its title, until a real one comes."""
+
 
 class Facts(Struct, omit_defaults=True, gc=False):
     title: str
@@ -76,7 +79,8 @@ def combined(first: Facts, *others: Facts) -> Facts:
     """Each fact from the first that has it, and every title."""
     versions = (first, *others)
     facts = Facts(*(next(filter(None, values), values[0]) for values in zip(*map(astuple, versions), strict=True)))
-    titles = [title for one in versions for title in one.titles]
+    titles = [title for one in versions for title in one.titles if not is_placeholder(title)]
+    facts.title = next(iter(titles), facts.title)
     facts.original_title = "" if facts.original_title == facts.title else facts.original_title
     facts.other_titles = _unlike(titles, facts.title, facts.original_title)
     facts.popularity = max(one.popularity for one in versions)

@@ -33,6 +33,7 @@ class Fit(IntEnum):
     OTHER_TITLE = 4
     SAME = 5
     EXACT = 6
+    BY_ID = 7
 
 
 class Match(NamedTuple):
@@ -44,9 +45,9 @@ class Match(NamedTuple):
 
 
 def match(wanted: Sequence[Facts], *, ignoring: Iterable[int] = ()) -> list[Match]:
-    """By outside id, else by title and year. A director, where both sides name one, tells namesakes apart."""
+    """By outside id, else by title and year. A director or runtime on both sides tells namesakes apart."""
     ignored = set(ignoring)
-    matches = [Match(film, fit=Fit.EXACT) if film and film not in ignored else Match() for film in by_ids(wanted)]
+    matches = [Match(film, fit=Fit.BY_ID) if film and film not in ignored else Match() for film in by_ids(wanted)]
     nearby: dict[int, set[int]] = defaultdict(set)
     for look_for in (_same_keys, _similar_keys):
         unsettled = {at: wanted[at] for at, found in enumerate(matches) if found.fit < Fit.OTHER_TITLE}
@@ -61,6 +62,13 @@ def match(wanted: Sequence[Facts], *, ignoring: Iterable[int] = ()) -> list[Matc
         Match(None, (found.film,), Fit.DOUBTFUL) if found.film in taken and found.fit < Fit.OTHER_TITLE else found
         for found in matches
     ]
+
+
+def contradicts(one: Facts, other: Facts) -> bool:
+    """Whether they are plainly two films, whatever their ids say. Titles alone may just be in two languages."""
+    gap = _gap(one.year, other.year)
+    is_other = gap is not None and (gap > NEAR_YEARS or _has_other_directors(one, other))
+    return is_other and not any(likeness(title, its) for title in one.titles for its in other.titles)
 
 
 def _choose(wanted: Facts, films: Mapping[int, Facts]) -> Match:
@@ -82,7 +90,7 @@ def _fit(wanted: Facts, held: Facts) -> Fit:
     if (all(ids) and ids[0] != ids[1]) or (gap or 0) > NEAR_YEARS:
         return Fit.NONE
     fit = _title_fit(wanted, held, gap)
-    if fit and wanted.directors and held.directors and not _directors(wanted) & _directors(held):
+    if fit and (_has_other_directors(wanted, held) or _has_other_length(wanted, held)):
         return Fit.DOUBTFUL if fit > Fit.CLOSE else Fit.NONE
     return fit
 
@@ -113,6 +121,16 @@ def _gap(year: int | None, other: int | None) -> int | None:
 
 def _keys(facts: Facts) -> set[str]:
     return {fold(article_first(title)) for title in facts.titles}
+
+
+def _has_other_directors(one: Facts, other: Facts) -> bool:
+    return bool(one.directors and other.directors) and not _directors(one) & _directors(other)
+
+
+def _has_other_length(one: Facts, other: Facts) -> bool:
+    """By more than two cuts of one film would differ."""
+    shorter, longer = sorted((one.runtime or 0, other.runtime or 0))
+    return 0 < 2 * shorter < longer
 
 
 def _directors(facts: Facts) -> set[str]:

@@ -5,6 +5,9 @@ from django.urls import reverse
 from filmtrust.core.models import Source
 from filmtrust.films.facts import FIRST_YEAR, LONGEST_RUNTIME, LONGEST_TITLE, last_year
 
+APART = "apart"
+"""The `source_key` of a film that an import made although the catalogue had one like it."""
+
 
 class Genre(models.Model):
     name = models.CharField(max_length=40, unique=True)

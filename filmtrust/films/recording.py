@@ -1,6 +1,6 @@
 """Writes facts into the catalogue, many films at a time. What a film already has is kept."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, repeat
 from typing import Any
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from filmtrust.core.bulk import batches, insert_rows, update_rows
 from filmtrust.core.models import Site, Source
-from filmtrust.films.facts import Facts, combined, tidied
+from filmtrust.films.facts import Facts, combined, is_placeholder, tidied
 from filmtrust.films.identity import identify, identity
 from filmtrust.films.models import Film, FilmName, Genre
 from filmtrust.films.search import key_of
@@ -31,7 +31,7 @@ def record_films(facts: Sequence[Facts], source: Source | None) -> list[int]:
     if source and source.kind == Source.Kind.CATALOGUE:  # it knows better than one member's file
         for some in batches(known):
             adopted = Film.objects.filter(pk__in=some, source__kind=Source.Kind.IMPORT)
-            fill_in({film: known[film] for film in adopted.values_list("pk", flat=True)}, retitle=True)
+            _correct({film: known[film] for film in adopted.values_list("pk", flat=True)})
             adopted.update(source=source)
     fill_in(known)
     created = dict(zip(new, create_films(list(new.values()), source), strict=True))
@@ -52,15 +52,28 @@ def create_films(facts: Sequence[Facts], source: Source | None, keys: Iterable[o
 
 
 @transaction.atomic
-def fill_in(known: Mapping[int, Facts], *, retitle: bool = False) -> None:
-    """Gives films the facts that they lack. With `retitle`, the new title and year win too."""
+def fill_in(known: Mapping[int, Facts], *, titles: bool = True) -> None:
+    """Gives films the facts that they lack. Without `titles`, a film gains one only if it has none."""
+    _revise(known, lambda old, new: combined(old, new if titles or is_placeholder(old.title) else _untitled(new)))
+
+
+def _correct(known: Mapping[int, Facts]) -> None:
+    """The new facts win, and the old titles go."""
+    Film.genres.through.objects.filter(
+        film__in=[film for film, facts in known.items() if tidied(facts).genres]
+    ).delete()
+    _revise(known, lambda old, new: combined(new, _untitled(old)))
+
+
+def _untitled(facts: Facts) -> Facts:
+    return replace(facts, title="", original_title="", other_titles=())
+
+
+def _revise(known: Mapping[int, Facts], revised: Callable[[Facts, Facts], Facts]) -> None:
     _take_turn()
     before = facts_of(known)
     offered = _with_free_ids([(film, tidied(known[film])) for film in before])
-    after = {
-        film: combined(replace(old, title=new.title, year=new.year or old.year) if retitle else old, new, old)
-        for (film, old), new in zip(before.items(), offered, strict=True)
-    }
+    after = {film: revised(old, new) for (film, old), new in zip(before.items(), offered, strict=True)}
     changed = {film: facts for film, facts in after.items() if facts != before[film]}
     update_rows(Film, FACT_COLUMNS, ((film, *_row(facts)) for film, facts in changed.items()))
     reindex({film: facts for film, facts in changed.items() if [*_names(facts)] != [*_names(before[film])]})

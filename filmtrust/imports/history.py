@@ -118,6 +118,8 @@ class History(Struct, omit_defaults=True):
     lists: list[NamedList] = []
     is_scale_guessed: bool = False
     """Whether the scale was read off the scores, so that the member should check it."""
+    is_handmade: bool = False
+    """Whether a person may have typed it, so that its details of films are not to be relied on."""
     notes: list[str] = []
     """Sentences for the member, such as which files of an archive were left out."""
     profile: Profile | None = None

@@ -25,6 +25,7 @@ class Status(models.TextChoices):
 
 WORKING = (Status.READING, Status.IMPORTING, Status.MATCHING, Status.UNDOING)
 WAITING = (Status.ASKING, Status.PREVIEW)
+STANDING = (Status.IMPORTING, Status.MATCHING, Status.DONE)
 
 
 class Sharing(models.TextChoices):

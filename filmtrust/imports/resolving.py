@@ -1,7 +1,7 @@
 """Decides what becomes of each record of a file. It writes nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from filmtrust.accounts.models import Member
@@ -26,11 +26,11 @@ def key_of(record: Record) -> str:
 
 
 def resolve(member: Member, records: Sequence[Record]) -> list[Resolution]:
-    earlier = _earlier(member)
-    resolutions = [_evident(record) or earlier.get(key_of(record)) for record in records]
-    open_records = [record for record, resolution in zip(records, resolutions, strict=True) if not resolution]
-    found = iter(_matched(open_records))
-    return [resolution or next(found) for resolution in resolutions]
+    """The records must be a whole file, as what one of them matches can put another in doubt."""
+    earlier, evident = _earlier(member), [_evident(record) for record in records]
+    films = [record for record, resolution in zip(records, evident, strict=True) if not resolution]
+    found = (earlier.get(key_of(record), fresh) for record, fresh in zip(films, _matched(films), strict=True))
+    return [resolution or next(found) for resolution in evident]
 
 
 def _evident(record: Record) -> Resolution | None:
@@ -57,11 +57,18 @@ def _matched(records: Sequence[Record]) -> list[Resolution]:
     for record in records:
         keys[identity(record.film)].add(record.key)
     claims = Counter(found.film for found in matches)
+    rivals: dict[int | None, dict[object, Fit]] = defaultdict(dict)
+    for record, found in zip(records, matches, strict=True):
+        if found.film and (name := _name(record)):
+            rivals[found.film][name] = found.fit
     resolutions = []
     for record, (film, candidates, fit) in zip(records, matches, strict=True):
         has_namesake = not record.film.has_id and len(keys[identity(record.film)] - {""}) > 1
         if film and has_namesake and claims[film] > 1:
             reason = "The file has more than one film of this title and year."
+            resolutions.append(Resolution(Outcome.REVIEW, candidates=(film,), reason=reason))
+        elif film and _is_outdone(record, fit, rivals[film]):
+            reason = "Another film in the file fits this one at least as well."
             resolutions.append(Resolution(Outcome.REVIEW, candidates=(film,), reason=reason))
         elif film:
             resolutions.append(Resolution(Outcome.MATCHED, film, is_loose=fit < Fit.OTHER_TITLE))
@@ -70,3 +77,13 @@ def _matched(records: Sequence[Record]) -> list[Resolution]:
         else:
             resolutions.append(Resolution(Outcome.CREATED, is_apart=has_namesake))
     return resolutions
+
+
+def _name(record: Record) -> object:
+    """Where two records have one each, and they differ, the file says that they are two films."""
+    return record.film.imdb_id or record.key
+
+
+def _is_outdone(record: Record, fit: Fit, rivals: Mapping[object, Fit]) -> bool:
+    name = _name(record)
+    return bool(name) and fit < Fit.BY_ID and any(its >= fit for other, its in rivals.items() if other != name)

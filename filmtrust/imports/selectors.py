@@ -52,11 +52,12 @@ class Line:
     def report(self) -> dict[str, Any]:
         """As the command and the API give it."""
         item, named = self.item, self.item.record.film
+        is_to_come = item.outcome in IMPORTED and not (item.effect or item.is_loose)
         return {
             "title": named.title,
             "year": named.year,
             "stars": self.stars,
-            "imdb_id": self.film.imdb_id if self.film else named.imdb_id if item.outcome == Outcome.CREATED else None,
+            "imdb_id": (self.film and self.film.imdb_id) or (named.imdb_id if is_to_come else None),
             "outcome": item.outcome,
             "effect": item.effect or None,
             "reason": item.reason or None,

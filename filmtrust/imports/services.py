@@ -10,12 +10,12 @@ from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Source
 from filmtrust.films.models import Film
-from filmtrust.films.selectors import present_ids, unused_films
+from filmtrust.films.selectors import present_ids
 from filmtrust.imports.history import Scale
-from filmtrust.imports.models import IMPORTED, WAITING, WORKING, Effect, Import, Item, Outcome, Sharing, Status, Upload
+from filmtrust.imports.models import STANDING, WAITING, WORKING, Effect, Import, Item, Outcome, Sharing, Status, Upload
 from filmtrust.imports.readers import check_size
 from filmtrust.imports.selectors import scores
-from filmtrust.imports.writing import withdraw_films, write_items
+from filmtrust.imports.writing import move_items
 from filmtrust.jobs.models import Job, Kind, Priority
 from filmtrust.jobs.services import announce_change, enqueue
 
@@ -146,8 +146,8 @@ COMMANDS = {
 
 @transaction.atomic
 def settle(item: Item, outcome: Outcome, film: Film | None = None) -> None:
-    """Matches an item to a `film`, gives it a new one, or skips it. Whatever it has written moves with it."""
-    job = _locked(item.of, Status.PREVIEW, Status.IMPORTING, Status.MATCHING, Status.DONE)
+    """Matches an item to a `film`, gives it a new one, or skips it. What it wrote moves, in every import of it."""
+    job = _locked(item.of, Status.PREVIEW, *STANDING)
     item.refresh_from_db()
     if item.outcome == Outcome.ERROR or item.record.skipped:
         raise RefusedError("That row is not a film that can be imported.")
@@ -155,17 +155,22 @@ def settle(item: Item, outcome: Outcome, film: Film | None = None) -> None:
         raise RefusedError("Choose a film, or add a new one, or skip it.")
     if outcome == item.outcome == Outcome.CREATED:
         return
-    earlier = [item.film_id] if item.film_id else []
-    withdraw_films(job, earlier)
-    item.outcome, item.film, item.effect, item.is_settled = outcome, film, "", True
-    item.is_apart, item.is_loose = outcome == Outcome.CREATED, outcome == Outcome.MATCHED
-    item.reason = "You left it out." if outcome == Outcome.SKIPPED else ""
-    item.save()
+    earlier, items = item.film_id, job.items.filter(pk=item.pk)
+    if film and film.pk == earlier:
+        items.update(is_settled=True)
+        item.refresh_from_db()
+        return
+    if job.has_started and earlier:
+        standing = Import.objects.select_for_update().filter(member=job.member_id, status__in=STANDING)
+        items = Item.objects.filter(of__in=list(standing.order_by("pk")), key=item.key, film=earlier)
+    items = Item.objects.filter(pk__in=list(items.values_list("pk", flat=True)))
+    reason = "You left it out." if outcome == Outcome.SKIPPED else ""
+    marks = {"is_settled": True, "is_apart": outcome == Outcome.CREATED, "is_loose": outcome == Outcome.MATCHED}
+    items.update(outcome=outcome, film=film, effect="", reason=reason, **marks)
     if job.has_started:
-        affected = job.items.filter(film__in=earlier) | job.items.filter(pk=item.pk)
-        write_items(job, list(affected.filter(outcome__in=IMPORTED).order_by("pk")))
-        unused_films().filter(source=job.source_id, pk__in=earlier).delete()
+        move_items(list(items.select_related("of").order_by("of", "pk")), earlier)
         announce_change(job.member_id, shared=True)
+    item.refresh_from_db()
 
 
 def check_scale(scale: Scale, values: Iterable[float]) -> None:

@@ -116,13 +116,14 @@ def _expire(job: Import) -> None:
 
 
 def _match_again(job: Import) -> Finish:
-    doubtful = list(job.items.filter(outcome=Outcome.REVIEW).order_by("pk"))
-    resolutions = resolve(job.member, [item.record for item in doubtful])
+    items = list(job.items.order_by("pk"))
+    resolutions = zip(items, resolve(job.member, [item.record for item in items]), strict=True)
+    doubtful = {item.pk: one for item, one in resolutions if item.outcome == Outcome.REVIEW}
 
     def save(job: Import) -> None:
-        listed = present_ids(one.film for one in resolutions)
-        for item, one in zip(doubtful, resolutions, strict=True):
-            job.items.filter(pk=item.pk, outcome=Outcome.REVIEW).update(**asdict(one) | {"film": listed.get(one.film)})
+        listed = present_ids(one.film for one in doubtful.values())
+        for pk, one in doubtful.items():
+            job.items.filter(pk=pk, outcome=Outcome.REVIEW).update(**asdict(one) | {"film": listed.get(one.film)})
         move_to(job, Status.IMPORTING)
 
     return save

@@ -67,7 +67,6 @@ def _facts(row: Row, imdb_id: str | None) -> Facts:
         genres=values.names(row["genres"]),
         runtime=values.runtime(row["runtimemins"]),
         imdb_id=imdb_id,
-        popularity=values.whole(row["numvotes"]) or 0,
     )
 
 

@@ -82,6 +82,7 @@ def _scores(table: Table, key: str) -> list[Score]:
 class _Sheet:
     def __init__(self, table: Table, ledger: Ledger, scales: dict[str, Scale]) -> None:
         self.table, self.ledger, self.scales = table, ledger, scales
+        ledger.history.is_handmade = True
         self.columns = layouts.columns(table)
         self.watched_at = ledger.dates_in(table, self.columns.get("watched", ""))
         self.rated_at = ledger.dates_in(table, self.columns.get("rated", ""))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 
 from django.db.models import OuterRef, Subquery
 
@@ -27,6 +27,8 @@ class _Diary:
 
     viewings: list[_Viewing] = field(default_factory=list)
     texts: set[str] = field(default_factory=set)
+    rewritten: set[datetime | None] = field(default_factory=set)
+    """The dates of the reviews last typed here. One that was imported and then edited has kept the file's."""
     has_lone_review: bool = False
     is_rated: bool = False
     new_viewings: list[tuple[_Viewing, Watched]] = field(default_factory=list)
@@ -45,7 +47,11 @@ class _Diary:
                 if not viewing.has_review:
                     self._review(viewing, watched.review)
         for review in record.reviews:
-            if review.text not in known:
+            if review.text in known:
+                continue
+            if review.at in self.rewritten:
+                is_kept = True
+            else:
                 self._review(self._log(Watched(private=review.private)) if self.has_lone_review else None, review)
         if record.is_seen and not self.viewings and not self.is_rated:
             self._log(Watched())
@@ -109,12 +115,24 @@ def withdraw(job: Import, film_ids: Collection[int]) -> None:
     viewings.delete()
 
 
+def carry_reviews(job: Import, earlier: int, film: int | None) -> None:
+    """Puts the earlier film's reviews in the place of their copies, to keep their addresses, likes and comments."""
+    reviews = Review.objects.filter(source=job.source_id)
+    for copy in reviews.filter(film=film or 0):
+        if original := reviews.filter(film=earlier, text=copy.text).first():
+            copy.delete()
+            reviews.filter(pk=original.pk).update(film=film, viewing=copy.viewing_id)
+
+
 def _diaries(job: Import, film_ids: set[int]) -> dict[int, _Diary]:
     diaries: dict[int, _Diary] = {film: _Diary() for film in sorted(film_ids)}
     mine = {"member": job.member_id, "film__in": film_ids}
     reviewed = defaultdict(set)
-    for film, viewing, text in Review.objects.filter(**mine).values_list("film", "viewing", "text"):
+    reviews = Review.objects.filter(**mine).values_list("film", "viewing", "text", "source", "written_at")
+    for film, viewing, text, source, written_at in reviews:
         diaries[film].texts.add(text)
+        if source is None:
+            diaries[film].rewritten.add(written_at)
         diaries[film].has_lone_review |= viewing is None
         reviewed[film].add(viewing)
     for pk, film, day in Viewing.objects.filter(**mine).order_by("pk").values_list("pk", "film", "watched_on"):

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, F, Max, OuterRef, Subquery
 from django.utils import timezone
 
 from filmtrust.core.bulk import insert_rows, stored
-from filmtrust.imports.models import Effect, Import
+from filmtrust.imports.models import Effect, Import, Status
 from filmtrust.imports.writing.terms import Records, is_private
 from filmtrust.ratings.models import FilmList, ListItem
 
@@ -19,7 +19,8 @@ def write(job: Import, records: Records) -> list[Effect | None]:
     lists = make_lists(job, numbers)
     items = ListItem.objects.filter(film_list__in=lists.values())
     taken = set(items.filter(film__in=[film for film, _ in records]).values_list("film_list", "film"))
-    ends = dict(items.exclude(source=job.source_id).values_list("film_list").annotate(Max("position")))
+    leaving = Import.objects.filter(member=job.member_id, status=Status.UNDOING).values_list("source", flat=True)
+    ends = dict(items.exclude(source__in=[job.source_id, *leaving]).values_list("film_list").annotate(Max("position")))
     rows, filled, now = [], set(), timezone.now()
     effects: list[Effect | None] = [None] * len(records)
     for at, (film, record) in enumerate(records):
@@ -69,6 +70,7 @@ def withdraw(job: Import, film_ids: Collection[int]) -> None:
 
 
 def spare_lists_in_use(job: Import) -> None:
-    """A list that has gained films from elsewhere outlives the import that made it."""
+    """A list that has gained films from elsewhere outlives the import that made it, and belongs with them."""
     others = ListItem.objects.filter(film_list=OuterRef("pk")).exclude(source=job.source_id)
-    FilmList.objects.filter(Exists(others), source=job.source_id).update(source=None)
+    heir = Subquery(others.order_by(F("source").asc(nulls_first=True)).values("source")[:1])
+    FilmList.objects.filter(Exists(others), source=job.source_id).update(source=heir)

@@ -68,3 +68,9 @@ def test_a_loose_match_gives_way_to_an_exact_one_in_the_same_file():
     [film] = create_films([Facts("Nightjar", 1990)], None)
     exact, companion = match([Facts("Nightjar", 1990), Facts("Nightjar: The Egg", 1990)])
     assert (exact.film, companion[:2]) == (film, Match(None, (film,))[:2])
+
+
+def test_a_short_is_not_taken_for_a_feature():
+    assert outcome(Facts("Fog", 2001, runtime=130), Facts("Fog", 2001, runtime=7)) == "review"
+    assert outcome(Facts("Mist", 2001, runtime=130), *(Facts("Mist", 2001, runtime=n) for n in (7, 124))) == 1
+    assert outcome(Facts("Nightjar", 1990, runtime=130), Facts("Nightjar: The Egg", 1990, runtime=14)) == "new"

@@ -11,6 +11,8 @@ RATINGS = "Date,Name,Year,Letterboxd URI,Rating\n"
 DIARY = "Date,Name,Year,Letterboxd URI,Rating,Rewatch,Tags,Watched Date\n"
 REVIEWS = "Date,Name,Year,Letterboxd URI,Rating,Rewatch,Review,Tags,Watched Date\n"
 FILMS = "Date,Name,Year,Letterboxd URI\n"
+IMDB = "Const,Your Rating,Date Rated,Title,URL,Title Type,IMDb Rating,Runtime (mins),"
+IMDB += "Year,Genres,Num Votes,Release Date,Directors\n"
 LETTERBOXD = {
     "ratings.csv": RATINGS
     + "2021-03-04,Harbour Lights,2000,https://boxd.it/a,4.5\n"
@@ -62,3 +64,7 @@ def undone(job):
 def everything(member):
     member.refresh_from_db()
     return history_of(member)
+
+
+def stars(member):
+    return dict(member.ratings.values_list("film__title", "stars"))

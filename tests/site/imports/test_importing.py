@@ -23,22 +23,17 @@ from tests.club import new_film, predict
 from tests.site.catalogue import files as catalogues
 from tests.site.imports.files import (
     DIARY,
+    IMDB,
     LETTERBOXD,
     RATINGS,
     REVIEWS,
     everything,
     imported,
     rating_file,
+    stars,
     undone,
     worked,
 )
-
-IMDB = "Const,Your Rating,Date Rated,Title,URL,Title Type,IMDb Rating,Runtime (mins),"
-IMDB += "Year,Genres,Num Votes,Release Date,Directors\n"
-
-
-def stars(member):
-    return dict(member.ratings.values_list("film__title", "stars"))
 
 
 def test_a_whole_history_arrives_and_every_row_is_accounted_for(owner, friend, film):

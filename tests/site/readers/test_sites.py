@@ -38,7 +38,6 @@ def test_imdb_gives_all_that_a_film_needs_even_in_cp1252():
         "",
         "tt10211915",
         None,
-        8000,
     )
     assert record.rating == Rated(9, utc(2021, 3, 25))
 

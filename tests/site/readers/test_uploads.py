@@ -78,7 +78,7 @@ def test_a_member_that_understates_its_size_is_not_unpacked():
 
 
 def test_our_own_export_is_read_without_the_files_beside_it():
-    own = own_format.write(read("Title,Rating\nAlien,3\n"), {})
+    own = own_format.write(read("Title,Rating\nAlien,3\n"), {}, {})
     for content in own, zipped({"me/films.csv": HEAT, "me/filmtrust.json": own}):
         history = read(content)
         assert (history.format, scores(history)) == (own_format.NAME, {"Alien": 3})
