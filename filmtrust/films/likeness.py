@@ -15,6 +15,7 @@ from filmtrust.core.text import fold
 from filmtrust.films.titles import article_first
 
 _FILLERS = {"the", "a", "an", "and", "part", "vol", "volume", "episode", "3d"}
+_COMPANIONS = {"making", "behind", "inside", "prologue"}
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve thirteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SPELLINGS = {
@@ -57,11 +58,13 @@ def likeness(one: str, other: str) -> Likeness:
     if a.numbers and b.numbers and not a.numbers & b.numbers:
         return Likeness.NONE
     own, extra = ([word for word in x.words if word not in y.words] for x, y in ((a, b), (b, a)))
+    if not own and _COMPANIONS.intersection(extra):
+        return Likeness.VAGUE
     if a.letters in b.parts or (not own and len(a.words) > 3 and len(extra) <= 2):
         return Likeness.CLOSE
     if any(part[-1].isdigit() for part in a.parts & b.parts):  # one sequel, with two subtitles
         return Likeness.CLOSE
-    if b.words == (*a.words, "1") or (len(a.words) > 1 and b.words[-len(a.words) :] == a.words):
+    if b.words == (*a.words, "1"):
         return Likeness.CLOSE
     similarity = fuzz.ratio(a.letters, b.letters)
     if a.numbers != b.numbers:
@@ -71,7 +74,8 @@ def likeness(one: str, other: str) -> Likeness:
     is_slip = similarity >= enough and fuzz.ratio("".join(own), "".join(extra)) >= 75 and not is_plural
     if is_slip or (not own and not extra):
         return Likeness.CLOSE
-    return Likeness.VAGUE if similarity >= 80 or a.parts & b.parts or (not own and len(a.words) > 1) else Likeness.NONE
+    is_within = not own and (len(a.words) > 1 or a.words[0] in (b.words[0], b.words[-1]))
+    return Likeness.VAGUE if similarity >= 80 or a.parts & b.parts or is_within else Likeness.NONE
 
 
 @lru_cache(maxsize=2**16)

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from filmtrust.accounts.models import Member
 from filmtrust.affinity.models import Dismissal
+from filmtrust.exports.models import Event, Researcher
 from filmtrust.nights.models import Guest, Night, Vote
 from filmtrust.ratings.models import FilmList, ListEditor, ListItem
 from filmtrust.social.models import post_is_visible
@@ -42,6 +43,15 @@ def activity_of(member: Member) -> dict[str, list[dict[str, Any]]]:
             film="film__title",
             is_veto="is_veto",
         ),
+        "research_application": _rows(
+            Researcher.objects.filter(member=member),
+            at="applied_at",
+            affiliation="affiliation",
+            purpose="purpose",
+            status="status",
+            answer="answer",
+        ),
+        "research_log": _rows(Event.objects.filter(member=member), at="created_at", action="action", kind="kind"),
         "dismissed_advice": _rows(
             Dismissal.objects.filter(may_address(member, "about"), member=member),
             username="about__username",

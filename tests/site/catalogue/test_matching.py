@@ -38,9 +38,12 @@ def outcome(wanted, *held):
         ("The Salt Road (2020)", "The Salt Road (1995)", "new"),
         ("The Salt Road (1997)", "The Salt Road (1995)", "review"),
         ("Grey Wolves (1990)", "Grey Wolve (1990)", "review"),
+        ("Nightjar (1990)", "The Brothers Nightjar (1990)", "review"),
+        ("Nightjar: The Making Of (1990)", "Nightjar (1990)", "review"),
+        ("Return to Sea Glass (1990)", "Sea Glass (1990)", "review"),
         ("Invention (1990)", "Intention (1990)", "review"),
         ("A Winter in Two Towns: Him (1990)", "A Winter in Two Towns: Her (1990)", "review"),
-        ("Nightjar: The Making Of (1991)", "Nightjar (1990)", "review"),
+        ("Nightjar: The Egg (1991)", "Nightjar (1990)", "review"),
     ],
 )
 def test_titles(wanted, held, expected):
