@@ -11,6 +11,8 @@ from filmtrust.accounts.usernames import SIMULATED_PREFIX
 from filmtrust.core.models import Sourced, new_secret
 
 INVITATION_LIFE = timedelta(days=14)
+LONGEST_TOKEN_NAME = 60
+MOST_TOKENS = 50
 
 
 class Visibility(models.TextChoices):
@@ -76,8 +78,10 @@ class Invitation(models.Model):
 
 class ApiToken(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=LONGEST_TOKEN_NAME, default="")
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    last_used_at = models.DateTimeField(null=True, editable=False, help_text="To within an hour.")
 
     def __str__(self) -> str:
         return f"Token of {self.member}"

@@ -4,7 +4,7 @@ from django.db.models import QuerySet, Value
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from filmtrust.accounts.models import Invitation, Member
+from filmtrust.accounts.models import ApiToken, Invitation, Member
 from filmtrust.core.errors import RefusedError
 
 
@@ -29,5 +29,10 @@ def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def token_owner(token: str) -> Member | None:
-    return Member.objects.filter(api_tokens__digest=token_digest(token), is_active=True).first()
+def live_token(secret: str) -> ApiToken | None:
+    tokens = ApiToken.objects.filter(digest=token_digest(secret), member__is_active=True)
+    return tokens.select_related("member").first()
+
+
+def tokens_of(member: Member) -> QuerySet[ApiToken]:
+    return member.api_tokens.order_by("-pk")

@@ -1,17 +1,22 @@
 import secrets
+from datetime import timedelta
 
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 
-from filmtrust.accounts.models import AccessGrant, ApiToken, Invitation, Member
+from filmtrust.accounts.models import LONGEST_TOKEN_NAME, MOST_TOKENS, AccessGrant, ApiToken, Invitation, Member
 from filmtrust.accounts.selectors import open_invitations, token_digest
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.rates import Rate
 from filmtrust.core.text import fold
 from filmtrust.jobs.services import announce_change, announce_visibility
 
 MOST_OPEN_INVITATIONS = 200
+PASSWORD_TRIES = Rate("password tries", most=5, seconds=15 * 60)
+"""By a member who is signed in already, and so is past the limits on signing in."""
 
 
 @transaction.atomic
@@ -50,11 +55,31 @@ def issue_reset_link(member: Member, *, by: Member | None) -> str:
 
 @transaction.atomic
 def issue_api_token(member: Member, *, by: Member | None) -> str:
-    """A new token. Only its digest is kept."""
+    """An admin's token for a member, who is shown that it was made."""
     _log_access(member, AccessGrant.Kind.API_TOKEN, by)
-    token = f"ft_{secrets.token_urlsafe(32)}"
-    ApiToken.objects.create(member=member, digest=token_digest(token))
-    return token
+    return _new_token(member, f"Made by {by.username}"[:LONGEST_TOKEN_NAME] if by else "Made on the server")[1]
+
+
+def create_api_token(member: Member, name: str) -> tuple[ApiToken, str]:
+    """A member's own token, with its secret."""
+    if not 0 < len(name.strip()) <= LONGEST_TOKEN_NAME:
+        raise RefusedError(f"A token needs a name, of up to {LONGEST_TOKEN_NAME} characters.")
+    if member.api_tokens.filter(name=name).exists():
+        raise RefusedError("You already have a token of that name.")
+    if member.api_tokens.count() >= MOST_TOKENS:
+        raise RefusedError(f"You have {MOST_TOKENS} tokens, which is the limit. Revoke one.")
+    return _new_token(member, name)
+
+
+def note_token_use(token: ApiToken) -> None:
+    """It writes once an hour, so that a request that only reads seldom has to."""
+    now = timezone.now()
+    if token.last_used_at is None or now - token.last_used_at > timedelta(hours=1):
+        ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
+
+
+def revoke_api_token(member: Member, token_id: int) -> None:
+    member.api_tokens.filter(pk=token_id).delete()
 
 
 def revoke_api_tokens(member: Member) -> None:
@@ -63,6 +88,12 @@ def revoke_api_tokens(member: Member) -> None:
 
 def acknowledge_access(member: Member) -> None:
     Member.objects.filter(pk=member.pk).update(has_unseen_access=False)
+
+
+def _new_token(member: Member, name: str) -> tuple[ApiToken, str]:
+    """Only the secret's digest is kept."""
+    secret = f"ft_{secrets.token_urlsafe(32)}"
+    return member.api_tokens.create(name=name, digest=token_digest(secret)), secret
 
 
 def _log_access(member: Member, kind: AccessGrant.Kind, by: Member | None) -> None:

@@ -1,50 +1,93 @@
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+"""What the views share."""
 
-from rest_framework import serializers
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
-from rest_framework.utils.urls import replace_query_param
+from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from filmtrust.accounts.models import Member
-from filmtrust.core.links import full_url
-from filmtrust.core.paging import LAST_PAGE, Page
-from filmtrust.films.models import Film
+from filmtrust.accounts.selectors import named
+from filmtrust.api.access import count_request
+from filmtrust.api.fields import Shape
+from filmtrust.api.paging import PageQuery, Pager
+from filmtrust.api.parsing import read
+from filmtrust.trust.selectors import addressable
+from filmtrust.trust.visibility import may_see
 
-T = TypeVar("T")
+Handler = Callable[..., Any]
 
 
-class MemberView(APIView):
+class View(APIView):
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
+    pager: Pager
+
+    def perform_authentication(self, request: Request) -> None:
+        request._request.encoding = "utf-8"  # whatever codec the request names
+        try:
+            super().perform_authentication(request)
+        finally:  # a failed token counts too
+            count_request(request)
+
     @property
     def member(self) -> Member:
         return cast(Member, self.request.user)
 
+    def profile(self, username: str | None) -> Member:
+        """Someone whose profile the member may see. Without a name, the member."""
+        return get_object_or_404(named(username).filter(may_see(self.member))) if username else self.member
 
-class Input(serializers.Serializer[Any]):
-    @classmethod
-    def read(cls, data: Any) -> dict[str, Any]:
-        serializer = cls(data=data)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+    def other(self, username: str) -> Member:
+        """Someone whom the member may follow, even if their profile is hidden."""
+        return get_object_or_404(addressable(self.member, username))
 
-
-class PageInput(Input):
-    page = serializers.IntegerField(min_value=1, max_value=LAST_PAGE, default=1)
-
-
-class NumberField(serializers.FloatField):
-    """DRF's own would read `true` as 1."""
-
-    def to_internal_value(self, data: Any) -> float:
-        if isinstance(data, bool):
-            self.fail("invalid")
-        return super().to_internal_value(data)
+    def require_session(self) -> None:
+        if self.request.auth:
+            raise PermissionDenied("A token cannot do this. Sign in to the site.")
 
 
-def film_json(film: Film) -> dict[str, Any]:
-    return {"id": film.pk, "title": film.title, "year": film.year, "director": film.director, "imdb_id": film.imdb_id}
+def operation(
+    reply: type[Shape] | str | None = None,
+    *,
+    query: type[Shape] | None = None,
+    body: type[Shape] | None = None,
+    status: int = 200,
+) -> Callable[[Handler], Handler]:
+    """Makes a method into an operation, which the same serializers check, render and describe.
 
+    The method takes the path's, the query's and the body's values as keywords, and its docstring is its summary.
+    What it returns is rendered by `reply`. For a file, `reply` is a media type, and it returns a response.
+    """
 
-def paged(request: Request, page: Page[T], to_json: Callable[[T], Any]) -> dict[str, Any]:
-    following = replace_query_param(full_url(request, request.get_full_path()), "page", page.number + 1)
-    return {"next": following if page.has_next else None, "results": list(map(to_json, page.items))}
+    def decorate(method: Handler) -> Handler:
+        # Building a serializer's fields takes longer than using them, so each is built once.
+        asked = query() if query else None
+        sent = body(partial=method.__name__ == "patch") if body else None
+        renderer = reply() if isinstance(reply, type) else None
+
+        @wraps(method)
+        def handler(view: View, request: Request, **given: Any) -> HttpResponseBase:
+            if asked:
+                given |= read(asked, request.query_params)
+            if isinstance(asked, PageQuery):
+                view.pager = Pager(request, given.pop("limit", 0), given.pop("cursor", None))
+            if sent:
+                given |= read(sent, request.data)
+            result = method(view, **given)
+            if renderer:
+                return Response(renderer.to_representation(result), status=status)
+            return cast(HttpResponseBase, result) if reply else Response(status=204)
+
+        responses: dict[Any, Any] = {status if reply else 204: reply}
+        if isinstance(reply, str):
+            responses = {(status, reply): OpenApiTypes.BINARY}
+        return extend_schema(parameters=[query] if query else None, request=body, responses=responses)(handler)
+
+    return decorate

@@ -7,11 +7,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from filmtrust.accounts import services
+from filmtrust.accounts.models import MOST_TOKENS
+from filmtrust.accounts.selectors import tokens_of
 from filmtrust.community import membership
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.paging import page_of
 from filmtrust.pages.base import MemberRequest, action, go_back, page_number
 from filmtrust.pages.forms import LeaveForm, ProfileForm
+from filmtrust.pages.tokens import TokenForm
 
 
 def settings(request: MemberRequest) -> HttpResponse:
@@ -24,7 +27,8 @@ def settings(request: MemberRequest) -> HttpResponse:
     context = {
         "form": form,
         "page": page_of(member.access_grants.order_by("-pk"), page_number(request), 20),
-        "token_count": member.api_tokens.count(),
+        "tokens": tokens_of(member)[:MOST_TOKENS],
+        "token_form": TokenForm(),
         "has_mail": site_settings.MAIL_IS_SET_UP,
     }
     return render(request, "accounts/settings.html", context)
@@ -47,6 +51,7 @@ def leave(request: MemberRequest) -> HttpResponse:
     form = LeaveForm(request.POST or None)
     if form.is_valid():
         try:
+            services.PASSWORD_TRIES.spend(request.user.pk)
             membership.leave(request.user, form.cleaned_data["password"])
         except RefusedError as error:
             form.add_error(None, str(error))

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from filmtrust.pages.journal.ids import Scrambled
+from filmtrust.core.ids import Scrambled
 from filmtrust.ratings.diary.services import Log, log_viewing
 from filmtrust.ratings.lists import services as lists
 from filmtrust.ratings.services import rate, write_review

@@ -1,9 +1,7 @@
-from django.urls import path, register_converter
+from django.urls import path
 
+import filmtrust.core.ids  # noqa: F401 (it registers the `id` converter)
 from filmtrust.pages.journal import diary, items, lists, reviews, shortcuts, watchlist
-from filmtrust.pages.journal.ids import Scrambled
-
-register_converter(Scrambled, "id")
 
 urlpatterns = [
     path("people/<str:username>/diary/", diary.diary, name="diary"),

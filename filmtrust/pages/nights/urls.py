@@ -1,6 +1,6 @@
 from django.urls import path
 
-import filmtrust.pages.journal.urls  # noqa: F401  (it registers the converter for ids)
+import filmtrust.core.ids  # noqa: F401  (it registers the converter for ids)
 from filmtrust.pages.nights import evening, planning
 
 urlpatterns = [

@@ -1,6 +1,6 @@
 from django.urls import path
 
-import filmtrust.pages.journal.urls  # noqa: F401 (it registers the `id` converter)
+import filmtrust.core.ids  # noqa: F401 (it registers the `id` converter)
 from filmtrust.pages.social import feed, notifications, reactions, reports, rss
 
 urlpatterns = [

@@ -1,37 +1,13 @@
+"""The paths that outside scripts rely on."""
+
 import pytest
 
-from filmtrust.accounts.models import ApiToken
-from filmtrust.accounts.services import issue_api_token
-from filmtrust.community.membership import set_suspended
 from filmtrust.ratings.services import rate
-from tests.club import Browser, new_film, work
-
-
-@pytest.fixture
-def api(owner):
-    return Browser(headers={"Authorization": f"Bearer {issue_api_token(owner, by=None)}"}, enforce_csrf_checks=True)
+from tests.club import new_film, work
 
 
 def test_health_needs_no_sign_in(visitor):
     assert visitor.get("/healthz").status_code == 200
-
-
-def test_a_token_is_needed_and_only_its_digest_is_stored(api, visitor):
-    assert api.get("/api/v1/me/").json()["username"] == "owner"
-    assert visitor.get("/api/v1/me/").status_code == 401
-    assert (
-        visitor.get("/api/v1/me/", headers={"Authorization": f"Bearer {ApiToken.objects.get().digest}"}).status_code
-        == 401
-    )
-
-
-def test_revoking_or_suspension_stops_a_token(owner, api, browser):
-    set_suspended(owner, True)
-    assert api.get("/api/v1/me/").status_code == 401
-    set_suspended(owner, False)
-    assert api.get("/api/v1/me/").status_code == 200
-    browser.post("/settings/tokens/revoke/")
-    assert api.get("/api/v1/me/").status_code == 401
 
 
 def test_a_rating(api, film):

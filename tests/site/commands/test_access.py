@@ -1,12 +1,12 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from filmtrust.accounts.selectors import token_owner
+from filmtrust.accounts.selectors import live_token
 
 
 def test_api_token_prints_the_token_alone_and_the_member_is_told(owner, browser, capsys):
     call_command("api_token", "Owner")
-    assert token_owner(capsys.readouterr().out.removesuffix("\n")) == owner
+    assert live_token(capsys.readouterr().out.removesuffix("\n")).member == owner
     assert "API token, made on the server" in browser.get("/settings/").text
 
 

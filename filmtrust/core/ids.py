@@ -3,6 +3,7 @@
 import hashlib
 
 from django.conf import settings
+from django.urls import register_converter
 
 _HALF = 24
 _ROUNDS = (0, 1, 2, 3)
@@ -26,3 +27,6 @@ def _shuffle(number: int, rounds: tuple[int, ...]) -> int:
         mask = hashlib.sha256(f"address {settings.SECRET_KEY} {turn} {right}".encode()).digest()[: _HALF // 8]
         left, right = right, left ^ int.from_bytes(mask)
     return right << _HALF | left
+
+
+register_converter(Scrambled, "id")
