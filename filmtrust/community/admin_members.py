@@ -112,10 +112,12 @@ class MemberAdmin(Guarded):
         context |= {"buttons": [choice for choice in offered if choice[0] not in idle], "title": member.username}
         return super().render_change_form(request, context | {"subtitle": None}, *args, **kwargs)
 
-    def response_action(self, request: HttpRequest, queryset: QuerySet[Member], *args: Any, **kwargs: Any) -> Any:
+    def response_action(self, request: Any, queryset: QuerySet[Member], *args: Any, **kwargs: Any) -> Any:
         takes_all = request.POST.get("select_across", "0") != "0"
         if (queryset.count() if takes_all else len(request.POST.getlist("_selected_action"))) > MOST_AT_ONCE:
             return self.message_user(request, f"Choose {MOST_AT_ONCE} members at most.", messages.ERROR)
+        if "delete_selected" in request.POST.getlist("action"):  # admins leave as anyone does, with their password
+            queryset = queryset.exclude(pk=request.user.pk)
         return super().response_action(request, queryset, *args, **kwargs)
 
     def describe_deletion(self, obj: Member) -> str:
@@ -124,8 +126,8 @@ class MemberAdmin(Guarded):
     def delete_model(self, request: HttpRequest, obj: Member) -> None:
         self._apply(request, [obj], membership.delete_member)
 
-    def delete_queryset(self, request: Any, queryset: QuerySet[Member]) -> None:
-        self._apply(request, queryset.exclude(pk=request.user.pk), membership.delete_member)
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Member]) -> None:
+        self._apply(request, queryset, membership.delete_member)
 
     @admin.action(description="Suspend", permissions=["suspend"])
     def suspend(self, request: Any, queryset: QuerySet[Member]) -> None:

@@ -26,13 +26,13 @@ class Shape:
 def shape_of(links: Sparse, members: Ints) -> Shape:
     """Among these members only."""
     members = members[members < links.shape[0]]
-    follows = csr_array(pattern(links)[members][:, members])
+    follows: Sparse = csr_array(pattern(links)[members][:, members])
     if not follows.nnz:
         return Shape()
     sizes = np.bincount(connected_components(follows, directed=False)[1])
     return Shape(
         follows=follows.nnz,
-        returned=int(follows.multiply(follows.T).count_nonzero()),
+        returned=int((follows * follows.T).sum()),
         following=int(np.count_nonzero(np.diff(follows.indptr))),
         linked=int(sizes[sizes > 1].sum()),
         components=int((sizes > 1).sum()),

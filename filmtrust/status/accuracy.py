@@ -1,8 +1,9 @@
 """Accuracy on this site: a copy of the model is built without some shared ratings, and asked for them.
 
-It reads what a build reads, so no private rating or exact level bears on the figures.
+No private rating bears on the figures, nor any level: measuring twice would show that a blurred one had changed.
 """
 
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -17,8 +18,9 @@ from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.tags import fetch_tags
 from filmtrust.status.models import LEAST_RATINGS, Measurement
 from filmtrust.status.services import request_measurement
+from filmtrust.trust.levels import DEFAULT_LEVEL
 from filmtrust.trust.selectors import evidence_links
-from recommender.arrays import Floats
+from recommender.arrays import Floats, pattern
 from recommender.serving.entries import ENTRY, Entries, Recent
 from recommender.serving.forecast import Forecaster
 from recommender.serving.snapshot import Snapshot
@@ -49,6 +51,7 @@ def measure(_: int) -> Save:
     count = min(int(HIDDEN_SHARE * len(ratings)), MOST_HIDDEN)
     hidden = np.random.default_rng(0).choice(len(ratings), count, replace=False)
     snapshot = fit_snapshot(np.delete(ratings, hidden), current_background())
+    snapshot = replace(snapshot, links=pattern(snapshot.links) * DEFAULT_LEVEL)
     model, baseline = _errors(snapshot, ratings[hidden], Method(method))
     result = Measurement(
         source=simulation,

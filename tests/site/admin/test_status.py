@@ -1,6 +1,7 @@
 import os
 import time
 from datetime import timedelta
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -20,8 +21,9 @@ from filmtrust.recommendations.shape import Shape
 from filmtrust.recommendations.snapshots import current_build
 from filmtrust.status import accuracy, selectors
 from filmtrust.status.models import Measurement
+from filmtrust.trust.models import Link
 from filmtrust.trust.services import follow, set_level
-from tests.club import new_member, signed_in
+from tests.club import change_site, new_member, signed_in
 from tests.privacy.sight import text_of
 from tests.servers import wait_until
 
@@ -143,3 +145,17 @@ def test_two_camps_of_taste_beat_the_averages_and_are_measured_again_only_after_
     assert not is_due()
     Build.objects.update(digest="changed")
     assert is_due()
+
+
+def test_no_level_or_private_rating_moves_the_accuracy(film):
+    change_site(prediction_model="trustwalker")
+    fill(np.random.default_rng(1).choice(STARS, (5, 110)))
+    raters = list(Member.objects.filter(username__startswith="m"))
+    for one, other in permutations(raters, 2):
+        follow(one, other)
+    accuracy.measure(0)()
+    before = Measurement.objects.get().rmse
+    Link.objects.filter(trusted__in=raters[:2]).update(level=10, shared_level=9)
+    rate(raters[0], film, 1, private=True)
+    accuracy.measure(0)()
+    assert Measurement.objects.get().rmse == before
