@@ -30,11 +30,11 @@ class View(APIView):
     pager: Pager
 
     def perform_authentication(self, request: Request) -> None:
-        request._request.encoding = "utf-8"  # whatever codec the request names
         try:
             super().perform_authentication(request)
         finally:  # a failed token counts too
             count_request(request)
+        request._request.encoding = "utf-8"  # whatever codec the request names
 
     @property
     def member(self) -> Member:

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import ObjectDoesNotExist, RequestDataTooBig
 from django.core.handlers.exception import response_for_exception
 from django.http import Http404
 from rest_framework.exceptions import NotFound, ValidationError
@@ -23,7 +23,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
         fields = {name: _flat(problems) for name, problems in error.detail.items()}
         detail = " ".join(f"{name}: {problems[0]}" for name, problems in fields.items())
         return Response({"detail": detail, "fields": fields}, status=400)
-    if response := exception_handler(NotFound() if isinstance(error, Http404) else error, context):
+    is_missing = isinstance(error, Http404 | ObjectDoesNotExist)  # another request may delete a row during this one
+    if response := exception_handler(NotFound() if is_missing else error, context):
         return response
     status = response_for_exception(context["request"]._request, error).status_code  # Django judges it, and logs it
     return Response({"detail": "The request could not be read." if status < 500 else "The site failed."}, status=status)

@@ -6,7 +6,7 @@ SwaggerUIBundle({
   domNode: reference,
   url: reference.dataset.schema,
   validatorUrl: null,
-  deepLinking: true,
+  docExpansion: "none",
   defaultModelsExpandDepth: -1,
   requestInterceptor(request) {
     if (request.method !== "GET" && !request.headers.Authorization) {

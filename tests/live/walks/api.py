@@ -12,8 +12,9 @@ def walk(live, page):
     assert script.call("GET", "me/")["username"] == "host"
 
     page.get_by_role("link", name="Read the API reference").click()
-    operation = page.locator("#operations-Social-post_notifications_read")
-    operation.get_by_text("Mark them all as read").click()
+    page.locator("#operations-tag-Account").click()
+    operation = page.locator("#operations-Account-post_me_access_seen")
+    operation.get_by_text("Dismiss the notice").click()
     operation.get_by_role("button", name="Try it out").click()
     operation.get_by_role("button", name="Execute").click()
     expect(operation.locator(".live-responses-table tbody .response-col_status")).to_have_text("204")

@@ -6,7 +6,9 @@ import pytest
 from django.core.cache import cache
 
 from filmtrust.api import access, account
+from filmtrust.api.imports import ImportView
 from filmtrust.core import rates
+from filmtrust.imports.services import discard, start_import
 from tests.club import PASSWORD
 from tests.site.api.conftest import Api
 
@@ -55,6 +57,13 @@ def test_fields_lists_the_problems_of_each(api):
         "film": ["This is the wrong type of value."],
         "tags": ["This can have 100 characters at most."],
     }
+
+
+def test_what_is_deleted_during_a_request_is_not_found(api, owner, monkeypatch):
+    job = start_import(owner, b"Title,Rating")
+    discard(job)
+    monkeypatch.setattr(ImportView, "own", lambda *_: job)
+    assert api.status("POST", f"imports/{job.pk}/dates/", day_first=True) == 404
 
 
 def test_a_fault_of_ours_is_logged_and_keeps_the_shape(api, monkeypatch, caplog):

@@ -43,6 +43,16 @@ def same_connection():
         signal.connect(close_old_connections)
 
 
+def use_real_ids(case, path, film):
+    """In the parts of a request that are meant to be valid. Random ids would find nothing."""
+    valid = {part.value for part, about in case.meta.components.items() if about.mode.is_positive}
+    if path and "path" in valid:
+        case.path_parameters = path
+    for part in valid & {"query", "body"}:
+        if isinstance(values := getattr(case, part), dict) and "film" in values:
+            values["film"] = [film] if isinstance(values["film"], list) else film
+
+
 def test_the_schema_is_valid_and_has_no_warnings(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
 
@@ -67,8 +77,8 @@ def test_schemathesis_finds_no_error_and_no_departure(api, ids, same_connection)
         @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         @given(operation.as_strategy(generation_mode=mode), st.sampled_from([True, True, True, False]))
         def run(case, is_real):
-            if is_real and real:
-                case.path_parameters = real
+            if is_real:
+                use_real_ids(case, real, ids["film_id"])
             cache.clear()
             with transaction.atomic():
                 response = case.call(headers={"Authorization": f"Bearer {api.token}", "Accept-Encoding": "identity"})
