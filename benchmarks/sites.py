@@ -21,7 +21,7 @@ print(client.cookies["sessionid"].value)
 @contextmanager
 def loaded_site(folder, name):
     """A site that holds a data set and is not yet served, and how many seconds loading took."""
-    with tempfile.TemporaryDirectory() as scratch, LiveSite(scratch) as site:
+    with tempfile.TemporaryDirectory() as scratch, LiveSite(scratch, FILMTRUST_API_RATE="1000000") as site:
         start = time.perf_counter()
         if name == "simulated":
             site.run("demo")

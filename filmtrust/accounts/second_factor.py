@@ -2,7 +2,7 @@ from allauth.mfa.models import Authenticator
 from django.db import transaction
 
 from filmtrust.accounts.models import AccessGrant, Member
-from filmtrust.accounts.services import _log_access
+from filmtrust.accounts.services import log_access
 from filmtrust.core.errors import RefusedError
 
 
@@ -17,4 +17,4 @@ def clear_second_factor(member: Member, *, by: Member | None) -> None:
         raise RefusedError("Turn off your own two-factor sign-in under Settings.")
     if not Authenticator.objects.filter(user=member).delete()[0]:
         raise RefusedError(f"{member.username} does not use two-factor sign-in.")
-    _log_access(member, AccessGrant.Kind.NO_FACTOR, by)
+    log_access(member, AccessGrant.Kind.NO_FACTOR, by)

@@ -48,7 +48,7 @@ def withdraw_invitation(inviter: Member, invitation_id: int) -> None:
 @transaction.atomic
 def issue_reset_link(member: Member, *, by: Member | None) -> str:
     """The path of a page where the member can choose a new password. It works once, for three days."""
-    _log_access(member, AccessGrant.Kind.RESET_LINK, by)
+    log_access(member, AccessGrant.Kind.RESET_LINK, by)
     key = {"uidb36": user_pk_to_url_str(member), "key": default_token_generator.make_token(member)}
     return reverse("account_reset_password_from_key", kwargs=key)
 
@@ -56,7 +56,7 @@ def issue_reset_link(member: Member, *, by: Member | None) -> str:
 @transaction.atomic
 def issue_api_token(member: Member, *, by: Member | None) -> str:
     """An admin's token for a member, who is shown that it was made."""
-    _log_access(member, AccessGrant.Kind.API_TOKEN, by)
+    log_access(member, AccessGrant.Kind.API_TOKEN, by)
     return _new_token(member, f"Made by {by.username}"[:LONGEST_TOKEN_NAME] if by else "Made on the server")[1]
 
 
@@ -96,6 +96,6 @@ def _new_token(member: Member, name: str) -> tuple[ApiToken, str]:
     return member.api_tokens.create(name=name, digest=token_digest(secret)), secret
 
 
-def _log_access(member: Member, kind: AccessGrant.Kind, by: Member | None) -> None:
+def log_access(member: Member, kind: AccessGrant.Kind, by: Member | None) -> None:
     AccessGrant.objects.create(member=member, kind=kind, made_by=by.username if by else "")
     Member.objects.filter(pk=member.pk).update(has_unseen_access=True)

@@ -11,6 +11,7 @@ from filmtrust.accounts.models import Invitation, Member
 from filmtrust.accounts.selectors import open_invitations
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site, new_secret
+from filmtrust.exports.services import review_exports
 from filmtrust.films.selectors import unused_films
 from filmtrust.jobs.models import Kind, Priority
 from filmtrust.jobs.services import announce_change, announce_visibility, enqueue
@@ -63,6 +64,7 @@ def set_suspended(member: Member, suspended: bool) -> None:
         _keep_an_admin(member)
     Member.objects.filter(pk=member.pk).update(is_active=not suspended)
     announce_visibility(member.pk)
+    review_exports()
 
 
 def leave(member: Member, password: str) -> None:
@@ -81,6 +83,7 @@ def delete_member(member: Member) -> None:
     sources = list(member.imports.values_list("source", flat=True))
     history = LogEntry.objects.filter(content_type=get_content_type_for_model(member), object_id=str(member.pk))
     history.update(object_repr="A deleted member")
+    review_exports()
     member.delete()
     unused_films().filter(source__in=sources).delete()  # what only their imports brought
     request_build()

@@ -19,6 +19,7 @@ from filmtrust.community.nights import add_nights
 from filmtrust.core.bulk import insert_rows
 from filmtrust.core.models import Site, Source
 from filmtrust.core.text import fold
+from filmtrust.exports.services import review_exports
 from filmtrust.films.models import Film
 from filmtrust.films.selectors import listed_films
 from filmtrust.films.starter import load_starter_catalogue
@@ -69,6 +70,7 @@ def open_demo_account() -> tuple[str, str]:
 @transaction.atomic
 def remove_simulation() -> None:
     """Deletes the simulated members, all that they recorded, every link to them and every result they shaped."""
+    review_exports()
     if Source.objects.filter(kind=Source.Kind.SIMULATION).delete()[0]:
         start_afresh()
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.db.models import Exists, OuterRef, QuerySet
 
 from filmtrust.accounts.models import Member
@@ -43,6 +45,9 @@ def activity_of(member: Member) -> dict[str, list[dict[str, Any]]]:
             film="film__title",
             is_veto="is_veto",
         ),
+        "api_tokens": _rows(member.api_tokens.all(), name="name", at="created_at"),
+        "connected_accounts": _rows(SocialAccount.objects.filter(user=member), provider="provider", id="uid"),
+        "second_factors": _rows(Authenticator.objects.filter(user=member), kind="type", at="created_at"),
         "research_application": _rows(
             Researcher.objects.filter(member=member),
             at="applied_at",

@@ -49,7 +49,7 @@ def test_from_an_invitation_to_an_explained_pick_that_follows_my_trust(live, new
     # The picks stay open and are never reloaded, while trust is set in another tab.
     people = newcomer.context.new_page()
     people.goto("/people/")
-    people.get_by_role("button", name="Follow sceptic").click()
+    people.get_by_role("button", name="Follow sceptic", exact=True).click()
     expect(pick).to_contain_text("host gave it 5★ and sceptic 1★")
     stars = pick.locator(".score strong")
     expect(stars).to_contain_text(re.compile(r"2\.9|3\.0"))
@@ -92,7 +92,7 @@ def test_searching_and_rating_from_the_keyboard_and_without_javascript(live, new
     for key in ("Shift+Tab", "ArrowRight", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     expect(page.get_by_role("heading", name="You gave it 4★")).to_be_visible()
-    expect(page.get_by_role("button", name="4 stars", exact=True)).to_be_focused()
+    expect(page.locator(".rate-full").get_by_role("button", name="4 stars", exact=True)).to_be_focused()
     expect(page.locator(".histogram")).to_contain_text("from 1 rating")
     page.get_by_label("Keep it private").check()
     expect(page.get_by_text("No shared ratings yet")).to_be_visible()

@@ -23,10 +23,13 @@ MODELS = {
     "item": "imports.Item",
     "search": "lookups.Search",
     "invitation": "accounts.Invitation",
+    "token": "accounts.ApiToken",
+    "export": "exports.Export",
 }
 """By the name of a parameter, less its `_id`."""
 CONSTANTS = {
     "position": [0],
+    "provider_id": ["work"],
     "command": list(COMMANDS),
     **{secret: ["guess"] for secret in ("token", "key", "uidb36")},
 }
@@ -34,7 +37,6 @@ FOR_EVERY_FILM = {"film", "friends_ratings", "api:rating"}
 """Any other route is read for the first film alone."""
 LEFT_OUT = {
     "poster": "It serves an image by a hashed name, under the rule of a film's page. tests/site/lookups checks that.",
-    "admin:view_on_site": "It only redirects, to a page that is walked.",
     "admin:None": "Django's redirects from older addresses, and its 404.",
 }
 

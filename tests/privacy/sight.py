@@ -12,8 +12,8 @@ VARIANTS = (
     *(f"/friends/?show={tab}" for tab in ("followers", "mutual", "distrusted", "blocked")),
     *("/?genre=Drama", "/people/owner/?sort=difference", "/friends/network/?trust=1", "/friends/suggested/?whole=1"),
 )
-UNCHANGING = ("export", "api:export", "api:schema", "api:docs", "admin:jsi18n")
-"""A member's export is their own, and the rest hold no data."""
+UNCOMPARED = ("export", "api:export", "api:schema", "api:docs", "admin:jsi18n", "admin:status")
+"""A member's export is their own. The status page moves with the clock, so has its own tests. The rest hold no data."""
 
 
 def plain(browser):
@@ -39,7 +39,7 @@ def everything_seen(browser, *, admin=False):
         client.get(visit)
     work()
     read = (one for one in routes() if one.is_page or (one.name.startswith(areas) and one.takes_get))
-    paths = [path for route in read if route.name not in UNCHANGING for path in route.paths()]
+    paths = [path for route in read if route.name not in UNCOMPARED for path in route.paths()]
     films = "&".join(f"film={pk}" for pk in Film.objects.order_by("pk").values_list("pk", flat=True))
     return {path: text_of(client.get(path)) for path in (*paths, *VARIANTS, f"/api/v1/predictions/?{films}")}
 

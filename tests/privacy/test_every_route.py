@@ -4,13 +4,17 @@ import re
 from datetime import date
 
 import pytest
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialApp
 from django.apps import apps
 from django.contrib.auth.models import Group
 from django.db import transaction
 from django.test import Client
 
-from filmtrust.accounts.services import invite, issue_api_token, update_profile
+from filmtrust.accounts.services import create_api_token, invite, issue_api_token, update_profile
 from filmtrust.catalogue.models import Load, Twin
+from filmtrust.exports.models import Edition, Export
+from filmtrust.exports.services import apply
 from filmtrust.lookups.models import FilmData, Search
 from filmtrust.nights.services import create_night
 from filmtrust.ratings.diary.services import Log, log_viewing
@@ -35,7 +39,7 @@ READERS = {
 PLANTED = {
     *(f"mark-own-{what}" for what in ("note", "tag", "review", "list", "item", "file", "row", "search", "invitation")),
     *(f"mark-friends-{what}" for what in ("note", "tag", "review", "list", "item", "bio", "comment", "night")),
-    *("mark-account-email", "mark-account-report", "mark-name-display"),
+    *("mark-account-email", "mark-account-report", "mark-account-purpose", "mark-own-token", "mark-name-display"),
 }
 OWNERS = ("ratings", "trust", "imports", "nights.Night", "social.Comment", "accounts.Invitation", "accounts.ApiToken")
 """The apps and models in which every row is the owner's, or is not for the other readers to change."""
@@ -69,6 +73,17 @@ def readers(owner, friend, stranger, boss, film):
     create_night(owner, name="mark-friends-night", invitees=[friend])
     invite(owner, note="mark-own-invitation")
     issue_api_token(owner, by=None)
+    create_api_token(owner, "mark-own-token")
+    Authenticator.objects.create(user=owner, type="totp", data={"secret": "mark-never-totp"})
+    SocialApp.objects.create(
+        provider="openid_connect",
+        provider_id="home",
+        name="Home",
+        secret="mark-never-client",
+        settings={"server_url": "none://"},
+    )
+    researcher = apply(owner, purpose="mark-account-purpose", affiliation="None", accepts_terms=True)
+    Export.objects.create(researcher=researcher, edition=Edition.objects.create(kind="anonymised", state="refused"))
     Search.objects.create(member=owner, query="mark-own-search")
     rows = DIARY + "2020-01-01,mark-own-row,1990,x,3,,,2020-01-01\n"
     imported(owner, rows, preview=True, name="mark-own-file")

@@ -47,7 +47,7 @@ def test_private_entries_leave_no_trace_for_anyone_else(owner, friend, boss, vis
     for before, other in zip(seen, others, strict=True):
         after = everything_seen(other)
         assert differences(before, after) == set()
-        assert {after[path][:3] for path in after.keys() - before.keys()} - {"302"} == {"404"}
+        assert {after[path][:3] for path in after.keys() - before.keys()} - {"302", "401"} == {"404"}
     assert secrets_seen(browser) == SECRETS
     assert ">Private<" in browser.get("/people/owner/?sort=title&reverse").text
     for tab in ("diary", "reviews", "watchlist", "lists"):

@@ -63,7 +63,7 @@ def test_a_blocker_or_a_suspended_member_vanishes(owner, friend, network, how):
 def test_the_site_is_closed_by_default(owner, network, visitor):
     set_visibility(owner, "public")
     let_in = {path: page[:3] for path, page in everything_seen(visitor).items() if page[:3] not in ("302", "401")}
-    assert {let_in.pop(path) for path in list(let_in) if path.endswith("/rss/")} == {"404"}
+    assert {let_in.pop(path) for path in list(let_in) if re.search("/rss/|/oidc/", path)} == {"404"}
     assert let_in == {
         "/healthz": "200",
         "/accounts/password/reset/": "200",
