@@ -11,7 +11,8 @@ run: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=2
-	TEST_DATABASE=postgresql $(BIN)/pytest --numprocesses=2 tests/site tests/privacy tests/live
+	TEST_DATABASE=postgresql $(BIN)/pytest --numprocesses=2 --ignore=tests/site/readers \
+		tests/live/test_serve.py tests/site tests/privacy/test_every_route.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

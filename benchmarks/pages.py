@@ -20,6 +20,9 @@ PATHS = (
     "/friends/",
     "/people/",
     "/people/{member}/",
+    *("/?genre=Drama", "/films/?genre=Drama&decade=1990", "/films/{film}/similar/", "/feed/", "/notifications/"),
+    *(f"/people/{{member}}/{tab}/" for tab in ("diary", "watchlist", "statistics")),
+    *("/friends/record/", "/friends/network/", "/nights/", "/api/v1/feed/"),
     "/api/v1/recommendations/",
     "/api/v1/predictions/?{films}",
 )

@@ -1,5 +1,7 @@
 """The `filmtrust` command."""
 
+import atexit
+import gc
 import os
 import pkgutil
 import sys
@@ -14,6 +16,8 @@ from filmtrust.research.management import commands as research_commands
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # the usual collections take a fifth of a command's time, and find next to nothing
+    atexit.register(gc.freeze)  # as does the one at exit
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     name = sys.argv[1] if len(sys.argv) > 1 else ""
     try:

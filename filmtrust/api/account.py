@@ -90,7 +90,6 @@ class Me(View):
     @operation(body=PasswordInput)
     def delete(self, password: str) -> None:
         """Delete your account, with everything in it"""
-        services.PASSWORD_TRIES.spend(self.member.pk)
         leave(self.member, password)
 
 

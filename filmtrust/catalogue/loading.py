@@ -9,7 +9,7 @@ from filmtrust.catalogue.duplicates import claimed_ids, merge_duplicates, take_b
 from filmtrust.catalogue.sources import open_catalogue
 from filmtrust.catalogue.sources.base import Catalogue
 from filmtrust.catalogue.sources.files import Progress
-from filmtrust.core.bulk import batches
+from filmtrust.core.bulk import batches, make_way
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Source
 from filmtrust.films.recording import record_films
@@ -67,6 +67,7 @@ def _record(catalogue: Catalogue, progress: Progress) -> dict[int, int]:
         keys, facts = zip(*batch, strict=True)
         take_back_wrong_ids(facts, claimed)
         film_ids |= zip(keys, record_films(facts, source), strict=True)
+        make_way()
         progress("Adding films", number * FILMS_AT_ONCE + len(batch), catalogue.count)
     return film_ids
 

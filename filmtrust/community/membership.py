@@ -9,6 +9,7 @@ from django.db import transaction
 
 from filmtrust.accounts.models import Invitation, Member
 from filmtrust.accounts.selectors import open_invitations
+from filmtrust.accounts.services import PASSWORD_TRIES
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site, new_secret
 from filmtrust.exports.services import review_exports
@@ -68,6 +69,7 @@ def set_suspended(member: Member, suspended: bool) -> None:
 
 
 def leave(member: Member, password: str) -> None:
+    PASSWORD_TRIES.spend(member.pk)
     if not member.has_usable_password():
         raise RefusedError("Your account has no password. Set one, or delete the account under Settings.")
     if not member.check_password(password):

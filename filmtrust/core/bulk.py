@@ -1,6 +1,7 @@
 """Reads and writes of many rows, without the cost of a model instance for each."""
 
 import json
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from itertools import islice
@@ -55,6 +56,12 @@ def update_rows(model: type[models.Model], columns: Sequence[str], rows: Iterabl
     with connection.cursor() as cursor:
         statement = f"UPDATE {model._meta.db_table} SET {settings} WHERE id = %s"
         cursor.executemany(statement, [[*values, pk] for pk, *values in rows])
+
+
+def make_way() -> None:
+    """Call it between the transactions of a long job. SQLite has one writer, and those who wait do not queue."""
+    if connection.vendor == "sqlite":
+        time.sleep(0.05)
 
 
 def stored(value: Any) -> Any:

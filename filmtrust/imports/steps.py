@@ -8,7 +8,7 @@ from functools import partial
 import msgspec
 from django.utils import timezone
 
-from filmtrust.core.bulk import insert_rows, stored
+from filmtrust.core.bulk import insert_rows, make_way, stored
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Source
 from filmtrust.core.text import fold
@@ -53,8 +53,10 @@ def _prepare(job: Import) -> Finish:
         case Status.MATCHING:
             return _match_again(job)
         case Status.IMPORTING:
+            make_way()
             return _write_some
         case Status.UNDOING:
+            make_way()
             return _withdraw_some
     return _expire
 

@@ -51,7 +51,6 @@ def leave(request: MemberRequest) -> HttpResponse:
     form = LeaveForm(request.POST or None)
     if form.is_valid():
         try:
-            services.PASSWORD_TRIES.spend(request.user.pk)
             membership.leave(request.user, form.cleaned_data["password"])
         except RefusedError as error:
             form.add_error(None, str(error))

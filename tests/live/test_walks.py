@@ -2,11 +2,9 @@
 
 import re
 
-import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests import servers
 from tests.live.audit import Audit
 from tests.live.test_browser import set_up
 from tests.live.walks import admin, affinity, api, discovery, imports, nights, research, social, stats
@@ -14,13 +12,13 @@ from tests.privacy.routes import routes
 from tests.site.imports.files import rating_file
 
 NO_PAGES = {"export", "rss", "healthz", "poster"}
-ELSEWHERE = {
+UNREACHED = {
     *("lookup", "my_services"),  # need a film data service
-    *("mfa_authenticate", "mfa_reauthenticate", "openid_connect_login", "openid_connect_callback"),
+    *("openid_connect_login", "openid_connect_callback"),  # need a provider
+    "import_conversion",  # a part of the preview
 }
 
 
-@pytest.mark.skipif(servers.POSTGRESQL_WANTED, reason="Pages look and behave the same on both databases.")
 def test_every_feature_and_every_page(live, new_page):
     live.serve()
     audit, page, visitor, visited = Audit(NO_PAGES), new_page(), new_page(), []
@@ -53,7 +51,9 @@ def test_every_feature_and_every_page(live, new_page):
     plain = [route for route in routes() if route.is_page and values.keys() >= {*route.parameters}]
     addresses = [live.url + reverse(route.name, args=[values[name] for name in route.parameters]) for route in plain]
     audit.crawl(page, addresses)
+    for listing in ("reviews", "lists"):  # where a comment that was refused is shown again
+        post = re.search(rf'href="(/{listing}/[0-9a-f]+/)"', page.request.get(f"/people/{username}/{listing}/").text())
+        audit.crawl(page, [f"{live.url}{post[1]}comment/"])
 
     assert audit.problems == []
-    print(sorted({route.name for route in routes() if route.is_page} - audit.routes))
-    assert sorted({route.name for route in routes() if route.is_page} - audit.routes - NO_PAGES - ELSEWHERE) == []
+    assert sorted({route.name for route in routes() if route.is_page} - audit.routes - NO_PAGES - UNREACHED) == []

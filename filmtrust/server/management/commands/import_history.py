@@ -1,4 +1,3 @@
-import gc
 import json
 from argparse import ArgumentParser
 from pathlib import Path
@@ -33,11 +32,6 @@ class Command(SiteCommand):
             "--scale", nargs=2, type=float, metavar=("LOW", "HIGH"), help="the ends of the file's scale"
         )
         parser.add_argument("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2024")
-
-    def run_from_argv(self, argv: list[str]) -> None:
-        gc.set_threshold(100_000)  # the usual collections take a fifth of the time, and find next to nothing
-        super().run_from_argv(argv)
-        gc.freeze()  # as does the one at exit
 
     def handle(self, *args: Any, file: Path, member: str, dry_run: bool, **options: Any) -> None:
         content = _content(file)
