@@ -53,9 +53,9 @@ def bystander(client, until):
 
 
 def settle(site):
-    """Leaves out the build that a change asks for, which is timed elsewhere."""
-    query(site, "DELETE FROM jobs_job WHERE lease IS NULL")
-    wait_until(lambda: not query(site, "SELECT 1 FROM jobs_job WHERE lease IS NOT NULL"), 600)
+    """Waits for the build that an import asks for, and leaves out the refreshes of members who are not visiting."""
+    query(site, "UPDATE jobs_job SET due_at = '2000-01-01' WHERE kind = 'build' AND due_at IS NOT NULL")
+    wait_until(lambda: not query(site, "SELECT 1 FROM jobs_job WHERE kind IN ('spread', 'build')"), 600)
     query(site, "DELETE FROM jobs_job")
 
 

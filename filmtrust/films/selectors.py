@@ -41,7 +41,7 @@ def facts_of(ids: Iterable[int]) -> dict[int, Facts]:
             genres[film].append(name)
         rows = Film.objects.filter(pk__in=some).order_by("pk").values_list("pk", *FACT_COLUMNS)
         for pk, title, original, others, director, year, *rest in rows:
-            lists = (_parts(others, "\n"), _parts(director, ","), tuple(sorted(genres[pk])))
+            lists = (parts_of(others, "\n"), parts_of(director, ","), tuple(sorted(genres[pk])))
             found[pk] = Facts(title, year, original, *lists, *rest)
     return found
 
@@ -70,5 +70,5 @@ def present_ids(ids: Iterable[int | None]) -> dict[int | None, int]:
     return found
 
 
-def _parts(text: str, separator: str) -> tuple[str, ...]:
+def parts_of(text: str, separator: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.split(separator))))

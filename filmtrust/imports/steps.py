@@ -23,11 +23,15 @@ from filmtrust.imports.writing import account, lists, withdraw_films, write_item
 from filmtrust.jobs.models import Kind, Priority
 from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import announce_change, enqueue
+from filmtrust.ratings.models import Rating
+from filmtrust.recommendations.services import request_build
 
 Finish = Callable[[Import], None]
 """The part of a step that writes. It is given the import, locked."""
 
 ITEMS_PER_STEP = 1000
+WORTH_A_BUILD = 1000
+"""Until a build takes them in, this many shared ratings slow every refresh that reads them."""
 PATIENCE = timedelta(days=7)
 """An import that waits this long for its member is cancelled."""
 
@@ -143,6 +147,8 @@ def _write_some(job: Import) -> None:
         job.history.notes += account.restore(job)
         job.outline = msgspec.to_builtins(job.history)
     announce_change(job.member_id, shared=True)
+    if Rating.objects.pooled().filter(source=job.source_id).count() >= WORTH_A_BUILD:
+        request_build()
     move_to(job, Status.DONE)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from filmtrust.core.bulk import batches
 from filmtrust.core.models import Source
 from filmtrust.films.models import Film
+from filmtrust.films.selectors import parts_of
 from recommender.arrays import Ints
 from recommender.blend.tags import KINDS, no_tags, tag_names, tag_numbers
 
@@ -35,6 +36,4 @@ def _names(films: Iterable[int]) -> dict[int, list[str]]:
         rows = usable.filter(pk__in=batch).values_list("pk", "year", "director", "genres__name")
         for pk, year, director, genre in rows:
             genres[pk, year, director] += [genre] if genre else []
-    return {
-        pk: tag_names(year, Film(director=director).directors, names) for (pk, year, director), names in genres.items()
-    }
+    return {pk: tag_names(year, parts_of(director, ","), names) for (pk, year, director), names in genres.items()}
