@@ -97,7 +97,7 @@ def measure(size, counts):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--films", type=int, nargs="+", default=[100_000, 1_000_000])
-    parser.add_argument("--ratings", type=int, nargs="+", default=[500, 5000, 50_000])
+    parser.add_argument("--ratings", type=int, nargs="+", default=[500, 5000])
     options = parser.parse_args()
     for size in options.films:
         measure(size, options.ratings)
