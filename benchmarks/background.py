@@ -16,6 +16,7 @@ from recommender.data import Scale
 from recommender.evaluation.ratings import SEED, tickets
 from recommender.serving.entries import ENTRY, Recent
 from recommender.serving.forecast import Forecaster
+from recommender.serving.materials import Materials
 from recommender.serving.picks import choose_picks
 from recommender.serving.snapshot import Snapshot
 from recommender.serving.standpoint import Method, Standpoint
@@ -36,7 +37,7 @@ class Site(NamedTuple):
 
     @classmethod
     def build(cls, ratings, fetch_tags, background=NOTHING):
-        snapshot = Snapshot.build(ratings, NOTHING, SCALE, background=background, fetch_tags=fetch_tags)
+        snapshot = Snapshot.build(Materials.of(ratings, NOTHING, SCALE, background=background, fetch_tags=fetch_tags))
         return cls(snapshot, ratings, fetch_tags)
 
     def forecaster(self, member):

@@ -13,6 +13,7 @@ from benchmarks.background import NOBODY, NOTHING, SCALE, SET, Site, by, read
 from benchmarks.data import parser, print_table
 from recommender.evaluation.metrics import ndcg
 from recommender.serving.labels import LABEL, label_of, same_director, same_series
+from recommender.serving.materials import Materials
 from recommender.serving.picks import choose_picks
 from recommender.serving.snapshot import Snapshot
 from recommender.serving.variety import VARIETY
@@ -54,7 +55,9 @@ def main():
     train, test, fetch_tags = read(chosen.data / SET, chosen.tuning)
     fetch_labels, strengths = read_labels(chosen.data / SET), [0, *chosen.strengths]
     site = Site(
-        Snapshot.build(train, NOTHING, SCALE, fetch_tags=fetch_tags, fetch_labels=fetch_labels), train, fetch_tags
+        Snapshot.build(Materials.of(train, NOTHING, SCALE, fetch_tags=fetch_tags, fetch_labels=fetch_labels)),
+        train,
+        fetch_tags,
     )
     members, found = np.unique(test["source"][test["value"] >= SCALE.liked_from]), []
     for member in members:

@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "filmtrust.exports",
     "filmtrust.status",
     "filmtrust.community",
+    "filmtrust.screening",
     "filmtrust.research",
     "filmtrust.server",
     "filmtrust.pages",
@@ -103,9 +104,9 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 BROKER_URL = REDIS_URL or "embedded://"
 CACHES = {
-    "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    "default": {"BACKEND": "filmtrust.core.cache.RedisCache", "LOCATION": REDIS_URL}
     if REDIS_URL
-    else {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA_DIR / "cache"}
+    else {"BACKEND": "filmtrust.core.cache.FileCache", "LOCATION": DATA_DIR / "cache"}
 }
 STORAGES = {
     "snapshots": {

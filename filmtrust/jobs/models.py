@@ -15,6 +15,9 @@ class Kind(models.TextChoices):
     SPREAD = "spread", "Pass a member's change on to their followers"
     REFRESH = "refresh", "Refresh a member's picks"
     BUILD = "build", "Build a snapshot"
+    STEP = "step", "Take a build a step further"
+    PICK = "pick", "Choose many members' picks after a build"
+    SCREEN = "screen", "Look for clusters of fake accounts"
     TIDY = "tidy", "Delete unused snapshots"
     LOAD = "load", "Load a catalogue"
     IMPORT = "import", "Take a member's import a step further"
@@ -28,7 +31,7 @@ class Kind(models.TextChoices):
 
     @property
     def queue(self) -> Queue:
-        if self in (Kind.BUILD, Kind.LOAD, Kind.EXPORT, Kind.MEASURE):
+        if self in (Kind.BUILD, Kind.STEP, Kind.PICK, Kind.SCREEN, Kind.LOAD, Kind.EXPORT, Kind.MEASURE):
             return Queue.SITE
         errands = (Kind.IMPORT, Kind.FIND, Kind.DETAILS, Kind.EXPIRE, Kind.REVIEW)
         return Queue.ERRANDS if self in errands else Queue.MEMBERS

@@ -11,19 +11,14 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
-from filmtrust.core.models import Site
 from filmtrust.jobs.models import Job, Kind, Priority
 from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
-from filmtrust.ratings.models import Rating
 from filmtrust.recommendations import snapshots
-from filmtrust.recommendations.background import background_ratings, current_background
-from filmtrust.recommendations.labels import fetch_labels
-from filmtrust.recommendations.models import Background, Build, Change, Outlook
+from filmtrust.recommendations.background import current_background
+from filmtrust.recommendations.materials import gather_materials, pooled_ratings
+from filmtrust.recommendations.models import Build, Change, Outlook
 from filmtrust.recommendations.shape import shape_of
-from filmtrust.recommendations.tags import fetch_tags
-from filmtrust.trust.selectors import evidence_links, shared_links
-from recommender.serving.entries import Entries
 from recommender.serving.snapshot import Snapshot
 
 ACTIVE_WITHIN = timedelta(days=90)
@@ -34,7 +29,7 @@ def build(_: int) -> Save:
     absorbed = list(Change.objects.values_list("pk", flat=True))
     background, started = current_background(), time.process_time()
     record = Build(member_count=Member.objects.count(), background=background.name if background else "")
-    snapshot = fit_snapshot(pooled_ratings(), background)
+    snapshot = Snapshot.build(gather_materials(pooled_ratings(), background))
     snapshots.save(snapshot, record.folder)
     _describe(record, snapshot)
     record.seconds = time.process_time() - started
@@ -50,26 +45,6 @@ def build(_: int) -> Save:
         enqueue(Kind.TIDY, priority=Priority.LAST)
 
     return publish
-
-
-def pooled_ratings() -> Entries:
-    return snapshots.entries(Rating.objects.pooled().values_list("member", "film", "stars"))
-
-
-def fit_snapshot(ratings: Entries, background: Background | None) -> Snapshot:
-    # On a closed site, every account was invited or loaded.
-    unchecked = Member.objects.filter(source=None) if Site.current().open_to_join else Member.objects.none()
-    return Snapshot.build(
-        ratings,
-        snapshots.entries(shared_links()),
-        snapshots.SCALE,
-        background=background_ratings(background),
-        fetch_tags=fetch_tags,
-        fetch_labels=fetch_labels,
-        evidence=snapshots.entries(evidence_links().values_list("truster", "trusted", "shared_level")),
-        admins=snapshots.ids(Member.objects.filter(is_superuser=True, is_active=True)),
-        unchecked=snapshots.ids(unchecked),
-    )
 
 
 def _describe(record: Build, snapshot: Snapshot) -> None:

@@ -17,6 +17,7 @@ from filmtrust.recommendations.models import Build
 from recommender.arrays import Flags, Floats, Ints, lookup, row_of
 from recommender.data import Scale
 from recommender.serving.entries import ENTRY, Entries
+from recommender.serving.materials import Materials
 from recommender.serving.snapshot import Snapshot
 from recommender.storage import flatten, restore
 
@@ -79,7 +80,7 @@ def part_in_crowd(snapshot: Snapshot, member_id: int, numbers: Ints) -> tuple[Fl
 @lru_cache(maxsize=2)
 def _load(folder: UUID | None) -> Snapshot:
     if folder is None:
-        return Snapshot.build(np.empty(0, ENTRY), np.empty(0, ENTRY), SCALE)
+        return Snapshot.build(Materials.of(np.empty(0, ENTRY), np.empty(0, ENTRY), SCALE))
     path = storage().path
     try:
         return cast(Snapshot, restore(Snapshot, "snapshot", lambda name: _mapped(path(f"{folder}/{name}.npy"))))

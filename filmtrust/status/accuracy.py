@@ -13,8 +13,8 @@ from filmtrust.core.models import Site, Source
 from filmtrust.jobs.runner import Save
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.background import current_background
-from filmtrust.recommendations.build import fit_snapshot, pooled_ratings
 from filmtrust.recommendations.labels import fetch_labels
+from filmtrust.recommendations.materials import gather_materials, pooled_ratings
 from filmtrust.recommendations.tags import fetch_tags
 from filmtrust.status.models import LEAST_RATINGS, Measurement
 from filmtrust.status.services import request_measurement
@@ -50,7 +50,7 @@ def measure(_: int) -> Save:
         return lambda: None
     count = min(int(HIDDEN_SHARE * len(ratings)), MOST_HIDDEN)
     hidden = np.random.default_rng(0).choice(len(ratings), count, replace=False)
-    snapshot = fit_snapshot(np.delete(ratings, hidden), current_background())
+    snapshot = Snapshot.build(gather_materials(np.delete(ratings, hidden), current_background()))
     snapshot = replace(snapshot, links=pattern(snapshot.links) * DEFAULT_LEVEL)
     model, baseline = _errors(snapshot, ratings[hidden], Method(method))
     result = Measurement(

@@ -21,10 +21,11 @@ from recommender.biases import MEMBER_DAMPING
 from recommender.blend.features import Features
 from recommender.blend.judge import Explanations
 from recommender.blend.tags import no_tags
+from recommender.serving.averages import RATED
 from recommender.serving.blender import Blender, Inputs
 from recommender.serving.labels import FetchLabels, Labels, no_labels
 from recommender.serving.shelf import FetchTags, labels_on, numbers_on, tags_on
-from recommender.serving.snapshot import RATED, Snapshot
+from recommender.serving.snapshot import Snapshot
 from recommender.serving.standpoint import Method, Standpoint
 from recommender.serving.walker import WALK, Walker
 

@@ -7,8 +7,9 @@ from recommender.data import Scale
 from recommender.serving.circle import CIRCLE_SIZE
 from recommender.serving.entries import ENTRY, Recent
 from recommender.serving.forecast import PARTS, Forecaster
+from recommender.serving.materials import Materials
 from recommender.serving.picks import choose_picks
-from recommender.serving.snapshot import Snapshot
+from recommender.serving.snapshot import SIMILARITY_BUDGET, Snapshot
 from recommender.serving.standpoint import Method, Standpoint
 from recommender.serving.view import View
 from recommender.serving.walker import ENDINGS
@@ -24,7 +25,9 @@ def entries(rows):
 
 
 def snapshot_of(ratings, trust=(), **options):
-    built = Snapshot.build(entries(ratings), entries(link for link in trust if link[2] > 0), Scale(0.5, 5), **options)
+    budget = options.pop("budget", SIMILARITY_BUDGET)
+    links = entries(link for link in trust if link[2] > 0)
+    built = Snapshot.build(Materials.of(entries(ratings), links, Scale(0.5, 5), **options), budget)
     return restore(Snapshot, "", flatten(built, "").__getitem__)
 
 

@@ -1,0 +1,33 @@
+"""What a build reads from the database."""
+
+from filmtrust.accounts.models import Member
+from filmtrust.core.models import Site
+from filmtrust.ratings.models import Rating
+from filmtrust.recommendations import snapshots
+from filmtrust.recommendations.background import background_ratings
+from filmtrust.recommendations.labels import fetch_labels
+from filmtrust.recommendations.models import Background
+from filmtrust.recommendations.tags import fetch_tags
+from filmtrust.trust.selectors import evidence_links, shared_links
+from recommender.serving.entries import Entries
+from recommender.serving.materials import Materials
+
+
+def pooled_ratings() -> Entries:
+    return snapshots.entries(Rating.objects.pooled().values_list("member", "film", "stars"))
+
+
+def gather_materials(ratings: Entries, background: Background | None) -> Materials:
+    # On a closed site, every account was invited or loaded.
+    unchecked = Member.objects.filter(source=None) if Site.current().open_to_join else Member.objects.none()
+    return Materials.of(
+        ratings,
+        snapshots.entries(shared_links()),
+        snapshots.SCALE,
+        background=background_ratings(background),
+        fetch_tags=fetch_tags,
+        fetch_labels=fetch_labels,
+        evidence=snapshots.entries(evidence_links().values_list("truster", "trusted", "shared_level")),
+        admins=snapshots.ids(Member.objects.filter(is_superuser=True, is_active=True)),
+        unchecked=snapshots.ids(unchecked),
+    )

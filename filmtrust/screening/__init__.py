@@ -1,0 +1,1 @@
+"""Finds clusters of accounts that look fake, for moderators to judge."""
