@@ -21,13 +21,22 @@ SQLITE_OPTIONS = {
 
 def data_dir() -> Path:
     default = CHECKOUT / "data" if (CHECKOUT / "manage.py").exists() else Path("~/.local/share/filmtrust")
-    folder = Path(os.environ.get("FILMTRUST_DATA_DIR") or default).expanduser().resolve()
+    return _folder("FILMTRUST_DATA_DIR", default)
+
+
+def storage_dir(default: Path) -> Path:
+    """The one folder that every machine of a site shares."""
+    return _folder("FILMTRUST_STORAGE_DIR", default)
+
+
+def _folder(name: str, default: Path) -> Path:
+    folder = Path(os.environ.get(name) or default).expanduser().resolve()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise ImproperlyConfigured(f"Cannot make {folder}: {error.strerror}. Set FILMTRUST_DATA_DIR.") from None
+        raise ImproperlyConfigured(f"Cannot make {folder}: {error.strerror}. Set {name}.") from None
     if not os.access(folder, os.W_OK):
-        raise ImproperlyConfigured(f"Cannot write to {folder}. Set FILMTRUST_DATA_DIR.")
+        raise ImproperlyConfigured(f"Cannot write to {folder}. Give it to this user, or set {name}.")
     return folder
 
 
@@ -57,6 +66,10 @@ def site_url() -> str:
     if address and (urlsplit(address).path or not urlsplit(address).hostname):
         raise ImproperlyConfigured("FILMTRUST_SITE_URL should be a host with no path, like https://films.example.org")
     return address
+
+
+def is_public(address: str) -> bool:
+    return urlsplit(address).hostname not in (None, "localhost", "127.0.0.1", "::1")
 
 
 def service_url(name: str, default: str) -> str:

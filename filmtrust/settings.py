@@ -12,11 +12,13 @@ from filmtrust.api import settings as api
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = environment.data_dir()
+STORAGE_DIR = environment.storage_dir(DATA_DIR)
 SITE_URL = environment.site_url()
+IS_PUBLIC = environment.is_public(SITE_URL)
 REDIS_URL = environment.url("REDIS_URL", ("redis", "rediss"), "redis://host:6379/0")
 
 DEBUG = os.environ.get("FILMTRUST_DEBUG") == "1"
-SECRET_KEY = environment.secret_key(DATA_DIR)
+SECRET_KEY = environment.secret_key(STORAGE_DIR)
 ROOT_URLCONF = "filmtrust.urls"
 WSGI_APPLICATION = "filmtrust.wsgi.application"
 TIME_ZONE = "UTC"
@@ -111,15 +113,15 @@ CACHES = {
 STORAGES = {
     "snapshots": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": DATA_DIR / "snapshots"},
+        "OPTIONS": {"location": STORAGE_DIR / "snapshots"},
     },
     "exports": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": DATA_DIR / "exports"},
+        "OPTIONS": {"location": STORAGE_DIR / "exports"},
     },
     "posters": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": DATA_DIR / "posters"},
+        "OPTIONS": {"location": STORAGE_DIR / "posters"},
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }

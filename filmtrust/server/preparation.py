@@ -1,24 +1,71 @@
+"""What every command does before it touches the site."""
+
 import fcntl
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site
 from filmtrust.films.starter import load_starter_catalogue
 
+PREPARING = int.from_bytes(b"filmprep")
+"""The number of the advisory lock."""
+LASTING_FAULTS = {
+    "password": "refuses the user or password in DATABASE_URL.",
+    "pg_hba.conf": "does not admit this user from this machine. See its pg_hba.conf.",
+    "does not exist": "has no such user or database. Create them, or correct DATABASE_URL.",
+    "permission denied": "does not let this user in. Make the user in DATABASE_URL the database's owner.",
+}
+"""By the words in PostgreSQL's message, which is not shown, as a mistyped URL can put a password anywhere in it."""
 
-def prepare_site() -> None:
-    """Creates or upgrades the database. Commands that start together take turns."""
-    with (settings.DATA_DIR / "prepare.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        try:
-            executor = MigrationExecutor(connection)
-        except OperationalError as error:
-            raise RefusedError(f"Cannot open the database: {str(error).splitlines()[0]}") from error
+log = logging.getLogger(__name__)
+
+
+def prepare_site(patience: float = 0) -> None:
+    """Creates or upgrades the database, waiting `patience` seconds for it. Commands that start together take turns."""
+    _connect(patience)
+    with our_turn():
+        executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)
         Site.current()
         load_starter_catalogue()
+
+
+def _connect(patience: float) -> None:
+    deadline, waiting = time.monotonic() + patience, False
+    while True:
+        try:
+            return connection.ensure_connection()
+        except DatabaseError as error:
+            if connection.vendor == "sqlite":
+                raise RefusedError(f"Cannot open {connection.settings_dict['NAME']}: {error}.") from None
+            for words, fault in LASTING_FAULTS.items():
+                if words in str(error):
+                    raise RefusedError(f"PostgreSQL {fault}") from None
+        if time.monotonic() >= deadline:
+            raise RefusedError("PostgreSQL does not answer. Start it, or correct the host and port in DATABASE_URL.")
+        if not waiting:
+            log.warning("Waiting up to %d s for PostgreSQL.", patience)
+        waiting = True
+        time.sleep(0.5)
+
+
+@contextmanager
+def our_turn() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with (settings.DATA_DIR / "prepare.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [PREPARING])
+        yield  # a failure ends the command, and the lock goes with its connection
+        cursor.execute("SELECT pg_advisory_unlock(%s)", [PREPARING])

@@ -3,33 +3,34 @@
 import os
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from celery.exceptions import SecurityWarning
-from django.conf import settings
-from django.urls import get_resolver
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
-from kombu import Queue as BrokerQueue
 
 from filmtrust.jobs.celery import QUEUES, app
 from filmtrust.server.supervisor import stop_with_parent
 from filmtrust.wsgi import application
 
+Processes = dict[str, Callable[[], None]]
+"""What to run, by name. Each is forked from this process, but granian spawns its own workers afresh."""
 
-def site_processes(host: str, port: int) -> dict[str, Callable[[], None]]:
-    """What to run, by name. Each is forked from this process, but granian spawns its own workers afresh."""
-    get_resolver().check()
-    if not settings.REDIS_URL:
-        with app.connection_for_write() as broker:  # made once, so that the others do not race to
-            for queue in QUEUES:
-                BrokerQueue(queue).declare(channel=broker.default_channel)
-    workers = {f"{queue} worker": partial(_worker, queue) for queue in QUEUES}
-    return {"web server": partial(_web_server, host, port), "scheduler": _scheduler, **workers}
+
+def web_server(host: str, port: int) -> Processes:
+    return {"web server": partial(_web_server, host, port)}
+
+
+def workers(queues: Iterable[str] = QUEUES) -> Processes:
+    return {f"{queue} worker": partial(_worker, queue) for queue in queues}
+
+
+def scheduler() -> Processes:
+    return {"scheduler": _scheduler}
 
 
 def _web_server(host: str, port: int) -> None:
