@@ -9,8 +9,6 @@ from celery import Celery, signals
 from django.conf import settings
 from kombu.transport import TRANSPORT_ALIASES
 
-from filmtrust.jobs.heartbeat import keep_beating
-
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "filmtrust.settings")
 TRANSPORT_ALIASES["embedded"] = "filmtrust.jobs.transport:Transport"
 
@@ -71,11 +69,6 @@ def ring(queue: str) -> None:
 def sweep_at_start(**_: Any) -> None:
     for queue in QUEUES:
         ring(queue)
-
-
-@signals.worker_ready.connect
-def start_heartbeat(sender: Any, **_: Any) -> None:
-    keep_beating([queue.name for queue in sender.task_consumer.queues if queue.name in QUEUES])
 
 
 @signals.setup_logging.connect

@@ -1,45 +1,43 @@
-"""Workers show that they are alive by touching a file for each of their queues.
+"""Workers and the scheduler show that they are alive by a row for each role and host.
 
 The beat has a thread of its own, so it goes on through a long job, and its timing says nothing about the work.
 """
 
+import socket
 import threading
 from collections.abc import Collection
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from datetime import timedelta
 
-from django.conf import settings
+from django.db.models import Max
 
+from filmtrust.jobs import clock
+from filmtrust.jobs.models import Heartbeat
+from filmtrust.jobs.threads import repeat
+
+SCHEDULER = "scheduler"
+"""The other roles are the queues."""
 INTERVAL = timedelta(seconds=5)
 LONGEST_SILENCE = 4 * INTERVAL
+FORGOTTEN_AFTER = timedelta(days=1)
 
 
-def beat(queues: Collection[str]) -> None:
-    for queue in queues:
-        with suppress(OSError):  # the silence will be reported
-            _file(queue).touch()
+def beat(roles: Collection[str]) -> None:
+    now, host = clock.now(), socket.gethostname()
+    beats = [Heartbeat(role=role, host=host, at=now) for role in sorted(roles)]
+    Heartbeat.objects.bulk_create(beats, update_conflicts=True, unique_fields=["role", "host"], update_fields=["at"])
 
 
-def keep_beating(queues: Collection[str]) -> threading.Event:
+def keep_beating(roles: Collection[str]) -> threading.Event:
     """Beats until this process ends, or the event is set."""
-    stop = threading.Event()
-
-    def run() -> None:
-        while not stop.wait(INTERVAL.total_seconds()):
-            beat(queues)
-
-    beat(queues)
-    threading.Thread(target=run, daemon=True).start()
-    return stop
+    return repeat(lambda: beat(roles), INTERVAL.total_seconds())
 
 
-def last_beat(queue: str) -> datetime | None:
-    try:
-        return datetime.fromtimestamp(_file(queue).stat().st_mtime, UTC)
-    except OSError:
-        return None
+def has_beaten_lately(role: str) -> bool:
+    """Whether a queue's worker, or the scheduler, is alive on this host."""
+    return Heartbeat.objects.filter(role=role, host=socket.gethostname(), at__gt=clock.now() - LONGEST_SILENCE).exists()
 
 
-def _file(queue: str) -> Path:
-    return Path(settings.DATA_DIR, f"{queue}.heartbeat")
+def forget_old_hosts() -> None:
+    """Each new container is a new host. A role's last beat is kept, however old."""
+    latest = Heartbeat.objects.values("role").annotate(last=Max("at")).values("last")
+    Heartbeat.objects.filter(at__lt=clock.now() - FORGOTTEN_AFTER).exclude(at__in=latest).delete()

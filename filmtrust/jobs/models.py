@@ -81,3 +81,17 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.subject}"
+
+
+class Heartbeat(models.Model):
+    """When a queue's worker, or the scheduler, was last alive on a host."""
+
+    role = models.CharField(max_length=10)
+    host = models.CharField(max_length=255)
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["role", "host"], name="one_heartbeat_per_host")]
+
+    def __str__(self) -> str:
+        return f"{self.role} on {self.host}"

@@ -1,6 +1,10 @@
 import time
+from typing import Any
 
-from filmtrust.jobs.celery import REQUEST, WORK, app, ring
+from celery import signals
+
+from filmtrust.jobs import heartbeat
+from filmtrust.jobs.celery import QUEUES, REQUEST, WORK, app, ring
 from filmtrust.jobs.models import Job, Kind, Priority
 from filmtrust.jobs.runner import run_next
 from filmtrust.jobs.services import enqueue
@@ -21,3 +25,13 @@ def work(queue: str) -> None:
 @app.task(name=REQUEST)
 def request(kind: str) -> None:
     enqueue(Kind(kind), priority=Priority.LAST)
+
+
+@signals.celeryd_after_setup.connect
+def start_worker(**_: Any) -> None:
+    heartbeat.keep_beating([queue for queue in app.amqp.queues.consume_from if queue in QUEUES])
+
+
+@signals.beat_init.connect
+def start_scheduler(**_: Any) -> None:
+    heartbeat.keep_beating([heartbeat.SCHEDULER])

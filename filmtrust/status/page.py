@@ -28,7 +28,7 @@ def status(request: Any) -> HttpResponse:
     build, backlogs = current_build(), selectors.backlogs()
     context = admin.site.each_context(request) | {
         "title": "Status",
-        "queues": [(worker, backlogs[worker.queue]) for worker in selectors.workers()],
+        "queues": [(worker, backlogs.get(worker.queue)) for worker in (*selectors.workers(), selectors.scheduler())],
         "grain": selectors.GRAIN,
         "jobs": selectors.listed_jobs()[:MOST_LISTED],
         "errors": selectors.unlisted_errors(),

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db.models import Count, Q
-from django.utils import timezone
 
 from filmtrust.accounts.models import Member
-from filmtrust.jobs.heartbeat import LONGEST_SILENCE, last_beat
-from filmtrust.jobs.models import Job, JobQuerySet, Kind, Queue
+from filmtrust.jobs import clock
+from filmtrust.jobs.heartbeat import LONGEST_SILENCE, SCHEDULER
+from filmtrust.jobs.models import Heartbeat, Job, JobQuerySet, Kind, Queue
 from filmtrust.recommendations.models import Build
 from filmtrust.recommendations.shape import Shape
 
@@ -21,17 +21,22 @@ SITES_OWN = (Kind.LOAD, Kind.EXPORT, Kind.EXPIRE, Kind.REVIEW, Kind.MEASURE)
 NAMED_ON_FAILURE = (*SITES_OWN, Kind.BUILD, Kind.TIDY)
 LATE_AFTER = timedelta(minutes=1)
 GRAIN = 10
-DUTIES = {
+DUTIES: dict[str, str] = {
     Queue.MEMBERS: "Picks and movie nights",
     Queue.SITE: "The model, catalogues and research exports",
     Queue.ERRANDS: "Imports and film data",
+    SCHEDULER: "Routine upkeep",
 }
 
 
 @dataclass(frozen=True)
 class Worker:
-    queue: Queue
+    """All who serve one queue, or the scheduler."""
+
+    queue: str
     last_beat: datetime | None
+    hosts: list[str]
+    """Where one is alive."""
 
     @property
     def duties(self) -> str:
@@ -39,7 +44,7 @@ class Worker:
 
     @property
     def is_alive(self) -> bool:
-        return self.last_beat is not None and timezone.now() - self.last_beat < LONGEST_SILENCE
+        return bool(self.hosts)
 
 
 @dataclass(frozen=True)
@@ -67,12 +72,28 @@ class Network:
 
 
 def workers() -> list[Worker]:
-    return [Worker(queue, last_beat(queue)) for queue in Queue]
+    return _heard_from(Queue.values)
+
+
+def scheduler() -> Worker:
+    return _heard_from([SCHEDULER])[0]
+
+
+def _heard_from(roles: list[str]) -> list[Worker]:
+    beats, lately = list(Heartbeat.objects.order_by("host")), clock.now() - LONGEST_SILENCE
+    return [
+        Worker(
+            role,
+            max((beat.at for beat in beats if beat.role == role), default=None),
+            [beat.host for beat in beats if beat.role == role and beat.at > lately],
+        )
+        for role in roles
+    ]
 
 
 def backlogs() -> dict[str, int]:
     """For each queue, how many of the unlisted jobs are late, rounded down to `GRAIN`."""
-    late = Job.objects.exclude(kind__in=SITES_OWN).filter(due_at__lt=timezone.now() - LATE_AFTER)
+    late = Job.objects.exclude(kind__in=SITES_OWN).filter(due_at__lt=clock.now() - LATE_AFTER)
     counts = dict(late.values_list("queue").annotate(Count("pk")))
     return {queue: counts.get(queue, 0) // GRAIN * GRAIN for queue in Queue.values}
 

@@ -1,5 +1,3 @@
-import os
-import time
 from datetime import timedelta
 from itertools import permutations
 
@@ -11,7 +9,7 @@ from filmtrust.accounts.models import Member
 from filmtrust.community.membership import set_suspended
 from filmtrust.films.models import Film
 from filmtrust.jobs import heartbeat
-from filmtrust.jobs.models import Job, Kind, Queue
+from filmtrust.jobs.models import Heartbeat, Job, Kind, Queue
 from filmtrust.jobs.services import enqueue
 from filmtrust.ratings.models import STARS, Rating
 from filmtrust.ratings.services import rate
@@ -25,32 +23,34 @@ from filmtrust.trust.models import Link
 from filmtrust.trust.services import follow, set_level
 from tests.club import change_site, new_member, signed_in
 from tests.privacy.sight import text_of
-from tests.servers import wait_until
 
 STATUS = "/admin/status/"
 
 
 @pytest.fixture
-def admin(boss, settings, tmp_path):
-    settings.DATA_DIR = tmp_path
+def admin(boss):
     return signed_in(boss)
 
 
-def test_every_admin_page_says_when_a_worker_is_missing(admin, tmp_path):
+def test_every_admin_page_says_when_a_worker_is_missing(admin):
     for path in ("/admin/", STATUS, "/admin/films/film/", "/admin/catalogue/load/", "/admin/core/site/"):
         assert "No worker is running." in admin.get(path, follow=True).text
     heartbeat.beat(Queue.values)
     assert "No worker" not in admin.get("/admin/").text
-    os.utime(tmp_path / "site.heartbeat", (time.time() - 21,) * 2)
+    Heartbeat.objects.filter(role="site").update(at=timezone.now() - timedelta(seconds=21))
     assert "No worker is running for the site queue" in admin.get("/admin/").text
 
 
-def test_the_heartbeat_goes_on_while_the_worker_is_busy(admin, monkeypatch, django_assert_num_queries):
-    monkeypatch.setattr(heartbeat, "INTERVAL", timedelta(seconds=0.01))
-    with django_assert_num_queries(0):
-        stop, first = heartbeat.keep_beating(["site"]), heartbeat.last_beat("site")
-        wait_until(lambda: heartbeat.last_beat("site") > first, seconds=5)
-    stop.set()
+def test_each_host_answers_for_itself_and_old_ones_are_forgotten(admin):
+    for host, days in (("elsewhere", 0), ("replaced", 2)):
+        Heartbeat.objects.create(role="site", host=host, at=timezone.now() - timedelta(days=days))
+    Heartbeat.objects.create(role="errands", host="last", at=timezone.now() - timedelta(days=9))
+    assert "On elsewhere</small>" in admin.get(STATUS).text
+    assert not heartbeat.has_beaten_lately("site")
+    heartbeat.forget_old_hosts()
+    assert set(Heartbeat.objects.values_list("host", flat=True)) == {"elsewhere", "last"}
+    heartbeat.beat(["site"])
+    assert (heartbeat.has_beaten_lately("site"), heartbeat.has_beaten_lately("scheduler")) == (True, False)
 
 
 def test_failed_jobs_are_shown_and_retried(admin, owner):
