@@ -18,6 +18,7 @@ from recommender.serving.entries import ENTRY, Recent
 from recommender.serving.forecast import Forecaster
 from recommender.serving.materials import Materials
 from recommender.serving.picks import choose_picks
+from recommender.serving.recipe import build_snapshot
 from recommender.serving.snapshot import Snapshot
 from recommender.serving.standpoint import Method, Standpoint
 from recommender.serving.view import View
@@ -37,7 +38,7 @@ class Site(NamedTuple):
 
     @classmethod
     def build(cls, ratings, fetch_tags, background=NOTHING):
-        snapshot = Snapshot.build(Materials.of(ratings, NOTHING, SCALE, background=background, fetch_tags=fetch_tags))
+        snapshot = build_snapshot(Materials.of(ratings, NOTHING, SCALE, background=background, fetch_tags=fetch_tags))
         return cls(snapshot, ratings, fetch_tags)
 
     def forecaster(self, member):

@@ -15,7 +15,7 @@ from recommender.evaluation.metrics import ndcg
 from recommender.serving.labels import LABEL, label_of, same_director, same_series
 from recommender.serving.materials import Materials
 from recommender.serving.picks import choose_picks
-from recommender.serving.snapshot import Snapshot
+from recommender.serving.recipe import build_snapshot
 from recommender.serving.variety import VARIETY
 
 TOP = 10
@@ -55,7 +55,7 @@ def main():
     train, test, fetch_tags = read(chosen.data / SET, chosen.tuning)
     fetch_labels, strengths = read_labels(chosen.data / SET), [0, *chosen.strengths]
     site = Site(
-        Snapshot.build(Materials.of(train, NOTHING, SCALE, fetch_tags=fetch_tags, fetch_labels=fetch_labels)),
+        build_snapshot(Materials.of(train, NOTHING, SCALE, fetch_tags=fetch_tags, fetch_labels=fetch_labels)),
         train,
         fetch_tags,
     )

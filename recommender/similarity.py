@@ -1,7 +1,7 @@
 """How alike two films are, going by the members who rated both."""
 
 import numpy as np
-from scipy.sparse import vstack
+from scipy.sparse import csr_array, vstack
 
 from recommender.arrays import (
     Flags,
@@ -42,12 +42,12 @@ class FilmSimilarity:
         """`films` × all films: the positive similarities. A film is not counted as like itself."""
         return vstack([self._rows(films[at]) for at in batches(self._costs[films], CACHE_PAIRS)], format="csr")
 
-    def table(self, keep: int) -> Sparse:
-        """Films × films in single precision, with each film's `keep` greatest similarities."""
-        parts = [
-            greatest(self.rows(films), keep).astype(np.float32) for films in batches(self._costs[:-1], BLOCK_PAIRS)
-        ]
-        return vstack(parts, format="csr")
+    def table(self, keep: int, part: int = 0, parts: int = 1) -> Sparse:
+        """Films × films in single precision, with each film's `keep` greatest similarities, or a part of its rows."""
+        runs = batches(self._costs[:-1], BLOCK_PAIRS)
+        runs = runs[part * len(runs) // parts : (part + 1) * len(runs) // parts]
+        rows = [greatest(self.rows(films), keep).astype(np.float32) for films in runs]
+        return vstack(rows, format="csr") if rows else csr_array((0, len(self._costs) - 1), dtype=np.float32)
 
     def _rows(self, films: Ints) -> Sparse:
         entries, overlap = self._overlaps.around(films)

@@ -1,19 +1,22 @@
 """Turns nested records into named plain arrays and back, so that nothing is ever pickled."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass
 from functools import cache
+from mmap import mmap
 from typing import Any, TypeVar, get_type_hints
+from zlib import crc32
 
 import numpy as np
-from numpy.lib.format import dtype_to_descr
+from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from recommender.arrays import Arrays, Sparse
 
 Record = TypeVar("Record")
+ALIGNMENT = 16
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
@@ -35,19 +38,32 @@ def restore(kind: Any, name: str, load: Callable[[str], NDArray[Any]]) -> Any:
     return load(name).item() if kind in (bool, int, float, str) else load(name)
 
 
-def to_bytes(record: Any) -> bytes:
-    """A small record in one piece: a line of JSON that lists its arrays, then their contents."""
+def pieces_of(record: Any) -> Iterator[bytes | memoryview]:
+    """A line of JSON that lists the record's arrays, their contents, and a checksum. Large arrays are not copied."""
     arrays = flatten(record, "")
-    header = {name: (dtype_to_descr(array.dtype), array.shape, array.nbytes) for name, array in arrays.items()}
-    return b"".join([json.dumps(header).encode(), b"\n", *(array.tobytes() for array in arrays.values())])
+    listing = {name: (dtype_to_descr(array.dtype), array.shape) for name, array in arrays.items()}
+    contents = (array.ravel().view(np.uint8).data for array in arrays.values())
+    checksum = 0
+    for part in (json.dumps(listing, separators=(",", ":")).encode() + b"\n", *contents):
+        for piece in (part, bytes(-len(part) % ALIGNMENT)):
+            checksum = crc32(piece, checksum)
+            yield piece
+    yield checksum.to_bytes(4)
 
 
-def from_bytes(kind: type[Record], data: bytes) -> Record:
-    header, _, contents = data.partition(b"\n")
-    arrays, start = {}, 0
-    for name, (description, shape, size) in json.loads(header).items():
-        dtype = np.dtype(description if isinstance(description, str) else list(map(tuple, description)))
-        arrays[name] = np.frombuffer(bytearray(contents[start : (start := start + size)]), dtype).reshape(shape)
+def to_bytes(record: Any) -> bytes:
+    return b"".join(pieces_of(record))
+
+
+def from_bytes(kind: type[Record], data: bytes | mmap) -> Record:
+    """Its arrays are views of `data`. If that has been damaged, it raises ValueError."""
+    if len(data) < 4 or crc32(memoryview(data)[:-4]) != int.from_bytes(data[-4:]):
+        raise ValueError("The checksum is wrong.")
+    arrays, start = {}, data.find(b"\n") + 1
+    for name, (description, shape) in json.loads(data[:start]).items():
+        start += -start % ALIGNMENT
+        arrays[name] = np.ndarray(shape, descr_to_dtype(description), data, start)
+        start += arrays[name].nbytes
     record: Record = restore(kind, "", arrays.__getitem__)
     return record
 

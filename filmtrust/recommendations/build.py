@@ -1,78 +1,103 @@
-"""The site-wide build: the blend, similarities and the blurred network, published whole."""
+"""The site-wide build. One job reads the database, and then each step of the recipe is a job for any worker."""
 
-import hashlib
 import time
-from dataclasses import asdict
-from datetime import timedelta
 from functools import partial
+from uuid import UUID
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef
-from django.utils import timezone
+from django.db.models import F
 
-from filmtrust.accounts.models import Member
-from filmtrust.jobs.models import Job, Kind, Priority
+from filmtrust.jobs.models import Job, Kind
 from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
-from filmtrust.recommendations import snapshots
+from filmtrust.recommendations import stored
 from filmtrust.recommendations.background import current_background
 from filmtrust.recommendations.materials import gather_materials, pooled_ratings
-from filmtrust.recommendations.models import Build, Change, Outlook
-from filmtrust.recommendations.shape import shape_of
-from recommender.serving.snapshot import Snapshot
+from filmtrust.recommendations.models import Change, Draft, Step
+from filmtrust.recommendations.publishing import new_build, publish
+from filmtrust.recommendations.services import request_build
+from recommender.serving.materials import Materials
+from recommender.serving.recipe import SNAPSHOT, build_snapshot, recipe
 
-ACTIVE_WITHIN = timedelta(days=90)
+FEWEST_TO_SHARE = 20_000
+"""With fewer ratings, a build is over before other workers could help."""
 
 
 def build(_: int) -> Save:
+    if _is_progressing():
+        return _wait_for_draft
     # Read before the data: a change that comes later gets a new mark, which outlives this build.
     absorbed = list(Change.objects.values_list("pk", flat=True))
     background, started = current_background(), time.process_time()
-    record = Build(member_count=Member.objects.count(), background=background.name if background else "")
-    snapshot = Snapshot.build(gather_materials(pooled_ratings(), background))
-    snapshots.save(snapshot, record.folder)
-    _describe(record, snapshot)
-    record.seconds = time.process_time() - started
+    materials, name = gather_materials(pooled_ratings(), background), background.name if background else ""
+    if materials.ratings.nnz + materials.background.nnz < FEWEST_TO_SHARE:
+        record = new_build(build_snapshot(materials), name)
+        return partial(publish, record, absorbed, time.process_time() - started)
+    steps, key = recipe(materials), stored.write(materials)
+    draft = Draft(materials=key, background=name, absorbed=absorbed, seconds=time.process_time() - started)
 
-    def publish() -> None:
-        record.save()
-        for start in range(0, len(absorbed), 10_000):
-            Change.objects.filter(pk__in=absorbed[start : start + 10_000]).delete()
-        members = Member.objects.filter(is_active=True).values_list("pk", flat=True)
-        active = set(members.filter(last_login__gte=timezone.now() - ACTIVE_WITHIN))
-        enqueue(Kind.REFRESH, active, Priority.ACTIVE_MEMBER)
-        enqueue(Kind.REFRESH, set(members) - active, Priority.DORMANT_MEMBER)
-        enqueue(Kind.TIDY, priority=Priority.LAST)
+    def begin() -> None:
+        Draft.objects.all().delete()
+        draft.save()
+        made = Step.objects.bulk_create(Step(draft=draft, name=name, needs=step.needs) for name, step in steps.items())
+        _start([step for step in made if not step.needs])
 
-    return publish
+    return begin
 
 
-def _describe(record: Build, snapshot: Snapshot) -> None:
-    """Notes what staff may know of a build. One that a change of level set off looks just like the one before."""
-    ratings, links = snapshot.ratings, snapshot.links
-    record.rating_count = ratings.nnz
-    record.network = asdict(shape_of(links, snapshots.ids(Member.objects.filter(is_active=True))))
-    digest = hashlib.sha256(repr((record.background, record.network)).encode())
-    for array in (snapshot.shelf.ids, ratings.data, ratings.indices, ratings.indptr, links.indices, links.indptr):
-        digest.update(array.tobytes())
-    record.digest = digest.hexdigest()
-    previous = snapshots.current_build()
-    record.learned_at = previous.learned_at if previous and previous.digest == record.digest else timezone.now()
+def take_step(step_id: int) -> Save:
+    step = Step.objects.select_related("draft").filter(pk=step_id, result=None).first()
+    if step is None:
+        return lambda: None
+    draft, started = step.draft, time.process_time()
+    keys = {name: key for name, key in draft.steps.values_list("name", "result") if key}
+    try:
+        materials = stored.read(Materials, draft.materials)
+        steps = recipe(materials)
+        if step.name not in steps or not keys.keys() >= set(needs := steps[step.name].needs):
+            return partial(_abandon, draft)  # it was replaced meanwhile, or begun by another version
+        given = [stored.read(steps[name].makes, keys[name]) for name in needs]
+    except stored.LostError:
+        return partial(_abandon, draft)
+    result = steps[step.name].run(materials, *given)
+    if step.name != SNAPSHOT:
+        return partial(_finish_step, step, stored.write(result), time.process_time() - started)
+    record = new_build(result, draft.background)
+    seconds = time.process_time() - started
+
+    def finish() -> None:
+        if held := Draft.objects.select_for_update().filter(pk=draft.pk).first():
+            publish(record, held.absorbed, held.seconds + seconds)
+            if held.is_outdated:
+                request_build()
+
+    return finish
 
 
-def tidy(_: int) -> Save:
-    """Deletes old builds once no outlook rests on them, and the files of builds that never finished."""
-    folders = snapshots.stored_folders()
+def _is_progressing() -> bool:
+    """A draft that has stalled is replaced, as new materials may be just what it needs."""
+    errors = list(Job.objects.filter(kind=Kind.STEP, subject__in=Step.objects.values("pk")).values_list("error"))
+    return bool(errors) and not any(error for (error,) in errors)
 
-    def delete() -> None:
-        Outlook.objects.filter(~Exists(Member.objects.filter(pk=OuterRef("pk")))).delete()
-        building = Job.objects.filter(kind=Kind.BUILD, leased_until__isnull=False).exists()
-        current = snapshots.current_build()
-        unused = Build.objects.filter(outlooks=None, pk__lt=current.pk if current else 0)
-        finished = {str(folder) for folder in Build.objects.values_list("folder", flat=True)}
-        doomed = {str(folder) for folder in unused.values_list("folder", flat=True)}
-        unused.delete()
-        for folder in folders & doomed | (set() if building else folders - finished):
-            transaction.on_commit(partial(snapshots.delete, folder))
 
-    return delete
+def _wait_for_draft() -> None:
+    if not Draft.objects.update(is_outdated=True):
+        request_build()
+
+
+def _finish_step(step: Step, result: UUID, seconds: float) -> None:
+    """Updating the draft locks it, so of two steps that end together, the second sees the first."""
+    if Draft.objects.filter(pk=step.draft_id).update(seconds=F("seconds") + seconds):
+        Step.objects.filter(pk=step.pk).update(result=result)
+        steps = list(Step.objects.filter(draft=step.draft_id))
+        done = {other.name for other in steps if other.result}
+        _start([other for other in steps if step.name in other.needs and done.issuperset(other.needs)])
+
+
+def _start(steps: list[Step]) -> None:
+    for step in sorted(steps, key=lambda step: step.pk):  # one by one, so that they fall due in the recipe's order
+        enqueue(Kind.STEP, [step.pk])
+
+
+def _abandon(draft: Draft) -> None:
+    if Draft.objects.filter(pk=draft.pk).delete()[0]:
+        request_build()

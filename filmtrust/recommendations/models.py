@@ -1,4 +1,4 @@
-"""Builds, changes and outlooks are derived data: all of them can be deleted, and a build makes them again.
+"""Models marked `is_derived` are left out of backups: all of them can be deleted, and a build makes them again.
 
 Their references have no database constraints, so that a worker saving a result never clashes with a deletion.
 Whatever is left dangling goes in the tidy-up after the next build.
@@ -60,7 +60,9 @@ class Background(models.Model):
 class Build(models.Model):
     """A published snapshot. The newest is the current one."""
 
-    folder = models.UUIDField(default=uuid.uuid4, unique=True)
+    is_derived = True
+
+    key = models.UUIDField(default=uuid.uuid4, unique=True, help_text="Of its file in the snapshot storage.")
     built_at = models.DateTimeField(auto_now_add=True)
     member_count = models.PositiveIntegerField()
     background = models.CharField(max_length=100, blank=True, help_text="The name of the data set it learned from.")
@@ -76,8 +78,37 @@ class Build(models.Model):
         return f"Build {self.pk}"
 
 
+class Draft(models.Model):
+    """A build whose steps are under way. There is one at most."""
+
+    is_derived = True
+
+    materials = models.UUIDField(help_text="The key of their file.")
+    background = models.CharField(max_length=100, blank=True)
+    absorbed = models.JSONField(help_text="The ids of the changes that the materials hold.")
+    seconds = models.FloatField(help_text="The processor time so far.")
+    is_outdated = models.BooleanField(default=False, help_text="Another build is wanted after it.")
+
+    def __str__(self) -> str:
+        return f"Draft {self.pk}"
+
+
+class Step(models.Model):
+    is_derived = True
+
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="steps")
+    name = models.CharField(max_length=30)
+    needs = models.JSONField(help_text="The names of the steps that come before it.")
+    result = models.UUIDField(null=True, help_text="The key of its file, once it has run.")
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Change(models.Model):
     """Marks a member whose shared ratings or follows may differ from the current snapshot."""
+
+    is_derived = True
 
     member = models.OneToOneField(Member, models.CASCADE, related_name="+", db_constraint=False)
 
@@ -87,6 +118,8 @@ class Change(models.Model):
 
 class Outlook(models.Model):
     """The result of a member's last refresh. It is made from their exact levels, and is for their eyes alone."""
+
+    is_derived = True
 
     member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="+", db_constraint=False)
     build = models.ForeignKey(Build, models.CASCADE, null=True, related_name="outlooks", db_constraint=False)

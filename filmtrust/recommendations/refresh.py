@@ -9,7 +9,7 @@ from filmtrust.jobs.models import Kind
 from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
 from filmtrust.ratings.models import Rating
-from filmtrust.recommendations import snapshots
+from filmtrust.recommendations import snapshots, stored
 from filmtrust.recommendations.genres import genre_trust
 from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Change, Outlook
@@ -37,7 +37,7 @@ def refresh(member_id: int) -> Save:
     build = snapshots.current_build()
     try:
         snapshot = snapshots.load(build)
-    except snapshots.SnapshotLostError:
+    except stored.LostError:
         enqueue(Kind.BUILD)
         raise
     method = Method.NETWORK_ALONE if member.network_only else Method(Site.current().prediction_model)

@@ -15,7 +15,7 @@ from filmtrust.films.models import Film
 from filmtrust.films.selectors import films_in_order, listed_films
 from filmtrust.jobs.models import Job, Kind, Priority
 from filmtrust.ratings.selectors import seen_film_ids
-from filmtrust.recommendations import snapshots
+from filmtrust.recommendations import snapshots, stored
 from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Outlook
 from filmtrust.recommendations.predictions import Prediction, describe, rounded
@@ -117,7 +117,7 @@ def well_known_films(page: int, size: int) -> Page[Film]:
 
 
 def is_building() -> bool:
-    return Job.objects.under_way().filter(kind=Kind.BUILD).exists()
+    return Job.objects.under_way().filter(kind__in=[Kind.BUILD, Kind.STEP]).exists()
 
 
 def _chosen_now(member: Member, page: int, size: int, wish: Wish, choose: Chooser) -> Advice:
@@ -147,7 +147,7 @@ def _forecaster(member: Member) -> tuple[Forecaster | None, str]:
     """With the name of the background that it learned from."""
     outlook = Outlook.objects.select_related("build").only("build", "standpoint").filter(member=member).first()
     if outlook and (outlook.build or not outlook.build_id):
-        with suppress(snapshots.SnapshotLostError):
+        with suppress(stored.LostError):
             snapshot, standpoint = snapshots.load(outlook.build), from_bytes(Standpoint, bytes(outlook.standpoint))
             forecaster = Forecaster(snapshot, standpoint, fetch_tags, fetch_labels)
             return forecaster, outlook.build.background if outlook.build else ""

@@ -7,7 +7,7 @@ from filmtrust.core.errors import RefusedError
 from filmtrust.films.models import Film
 from filmtrust.jobs.models import Job, Kind, Priority
 from filmtrust.jobs.services import announce_change, enqueue
-from filmtrust.recommendations.models import Build, Dismissal, Outlook, Subscription
+from filmtrust.recommendations.models import Build, Dismissal, Draft, Outlook, Subscription
 
 MOST_DISMISSALS = 10_000
 MOST_SUBSCRIPTIONS = 50
@@ -51,6 +51,7 @@ def hurry_outlook(member: Member) -> None:
 @transaction.atomic
 def start_afresh() -> None:
     """Forgets every result at once, where the old ones must not stay up until the next build."""
+    Draft.objects.all().delete()
     Outlook.objects.all().delete()
     Build.objects.all().delete()
     request_build()

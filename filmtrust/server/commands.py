@@ -18,7 +18,7 @@ class SiteCommand(Command):
     def finish_build(self) -> None:
         """Runs the build that the command asked for, and the refreshes that follow it, beside any worker."""
         self.say("Building the model…")
-        finish(Job.objects.filter(kind=Kind.BUILD))
+        finish(Job.objects.filter(kind__in=[Kind.BUILD, Kind.STEP]))
         refreshes = Job.objects.filter(kind=Kind.REFRESH)
         if (count := refreshes.count()) > MOST_REFRESHES:
             self.say(f"Picks for {count:,} members are queued for the worker. Whoever visits goes first.")

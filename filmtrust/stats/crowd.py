@@ -138,7 +138,7 @@ def _others_ratings(member: Member, film_ids: Ints) -> Ints:
     if not snapshot.ratings.nnz:
         return np.zeros((len(film_ids), len(STARS)), int)
     numbers = lookup(film_ids, snapshot.shelf.ids)  # -1 finds the empty last row
-    counts = _histograms(build, build and build.folder)[numbers]
+    counts = _histograms(build, build and build.key)[numbers]
     is_rated, stars = snapshots.part_in_crowd(snapshot, member.pk, numbers)
     counts[is_rated, _half_stars(stars)] -= 1
     return counts

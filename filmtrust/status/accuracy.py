@@ -23,6 +23,7 @@ from filmtrust.trust.selectors import evidence_links
 from recommender.arrays import Floats, pattern
 from recommender.serving.entries import ENTRY, Entries, Recent
 from recommender.serving.forecast import Forecaster
+from recommender.serving.recipe import build_snapshot
 from recommender.serving.snapshot import Snapshot
 from recommender.serving.standpoint import Method, Standpoint
 from recommender.serving.view import View
@@ -50,7 +51,7 @@ def measure(_: int) -> Save:
         return lambda: None
     count = min(int(HIDDEN_SHARE * len(ratings)), MOST_HIDDEN)
     hidden = np.random.default_rng(0).choice(len(ratings), count, replace=False)
-    snapshot = Snapshot.build(gather_materials(np.delete(ratings, hidden), current_background()))
+    snapshot = build_snapshot(gather_materials(np.delete(ratings, hidden), current_background()))
     snapshot = replace(snapshot, links=pattern(snapshot.links) * DEFAULT_LEVEL)
     model, baseline = _errors(snapshot, ratings[hidden], Method(method))
     result = Measurement(

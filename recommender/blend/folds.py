@@ -1,5 +1,6 @@
 """Which ratings to hide, so that the blend can learn from predicting them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -21,12 +22,22 @@ class Fold(NamedTuple):
     predicted: Flags
 
 
-def folds(ratings: Sparse, parts: int, wanted: float, seed: int) -> list[Fold]:
-    """About `wanted` of `parts` folds."""
-    if ratings.nnz < FEWEST_RATINGS:
-        return [Fold(*np.zeros((2, ratings.nnz), bool))]
-    part = np.random.default_rng(seed).integers(parts, size=ratings.nnz)
-    return [Fold(part == number, part == number) for number in range(min(parts, max(1, round(wanted))))]
+class Cut(NamedTuple):
+    """The first `used` of so many `parts`."""
+
+    parts: int
+    used: int
+
+    @classmethod
+    def of(cls, ratings: Sparse, parts: int, wanted: float) -> "Cut":
+        return cls(parts, 1 if ratings.nnz < FEWEST_RATINGS else min(parts, max(1, round(wanted))))
+
+
+def folds(ratings: Sparse, cut: Cut, seed: int) -> Iterator[Fold]:
+    part = np.random.default_rng(seed).integers(cut.parts, size=ratings.nnz)
+    for number in range(cut.used):
+        hidden = (part == number) & (ratings.nnz >= FEWEST_RATINGS)
+        yield Fold(hidden, hidden)
 
 
 def with_newcomers(fold: Fold, ratings: Sparse, random: np.random.Generator) -> Fold:

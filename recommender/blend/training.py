@@ -1,8 +1,9 @@
 """Fits the blend. Whatever learns from features does so on ratings that those features never saw."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from recommender.arrays import (
 from recommender.blend.appeal import Appeal, Viewers, Viewings, candidates, liked, prior_odds
 from recommender.blend.crowd import Crowd, Profiles, Sources
 from recommender.blend.features import Features, Surroundings, features_of, opinions_of
-from recommender.blend.folds import Fold, folds, with_newcomers
+from recommender.blend.folds import Cut, Fold, folds, with_newcomers
 from recommender.blend.judge import Judge
 from recommender.blend.network import Company
 from recommender.blend.perceptron import Perceptron
@@ -79,6 +80,52 @@ class Everyone:
         return liked(self.sources.ratings, self.sources.scale)
 
 
+class Lesson(NamedTuple):
+    """For the judge: the features of some hidden ratings, the standardised ratings, and their weights."""
+
+    features: Features
+    ratings: Floats
+    weights: Floats
+
+
+class Examples(NamedTuple):
+    """For the appeal: candidates' inputs, whether each is a hidden like, and a weight that evens out the members."""
+
+    inputs: Floats
+    hits: Floats
+    heed: Floats
+
+
+def judge_cut(ratings: Sparse) -> Cut:
+    parts = max(FOLDS, ratings.nnz // MOST_ROWS)
+    return Cut.of(ratings, parts, min(FOLDS, parts * MOST_ROWS / max(1, ratings.nnz)))
+
+
+def appeal_cut(ratings: Sparse) -> Cut:
+    return Cut.of(ratings, APPEAL_FOLDS, APPEAL_MEMBERS / max(1, int(np.count_nonzero(row_sizes(ratings)))))
+
+
+def train_judge(lessons: Sequence[Lesson], seed: int = 0) -> Judge:
+    features, ratings, weights = zip(*lessons, strict=True)
+    return Judge.train(Features._make(_joined(features)), np.concatenate(ratings), np.concatenate(weights), seed)
+
+
+def train_appeal(examples: Sequence[Examples], seed: int = 0) -> Perceptron:
+    inputs, hits, heed = _joined(examples)
+    random, prior = np.random.default_rng(seed), prior_odds(inputs)
+
+    def gradient(outputs: Floats, rows: Ints) -> Floats:
+        return ((sigmoid(prior[rows] + outputs[..., 0]) - hits[rows]) * heed[rows])[..., None]
+
+    perceptron = Perceptron.start(inputs, 1, random)
+    perceptron.train(inputs, gradient, APPEAL_EPOCHS, random)
+    return perceptron
+
+
+def _joined(records: Sequence[Sequence[Floats]]) -> Iterator[Floats]:
+    return map(np.concatenate, zip(*records, strict=True))
+
+
 @dataclass(frozen=True)
 class Training:
     """A crowd fitted on every rating, and the means to fit others on most of them."""
@@ -93,59 +140,54 @@ class Training:
         return cls(*Crowd.fit(sources))
 
     def judge(self, sources: Sources, company: Company, seed: int = 0) -> Judge:
-        sources, weights = self._counted(sources)
-        ratings, random = sources.ratings, np.random.default_rng(seed)
-        parts = max(FOLDS, ratings.nnz // MOST_ROWS)
-        plain = folds(ratings, parts, min(FOLDS, parts * MOST_ROWS / max(1, ratings.nnz)), seed)
-        held_out = [with_newcomers(fold, ratings, random) for fold in plain]
-
-        def unseen_features(fold: Fold) -> Features:
-            everyone, _ = self._without(fold.hidden, sources, company)
-            return everyone.features(row_numbers(ratings)[fold.predicted], ratings.indices[fold.predicted])
-
-        features = Features(*map(np.concatenate, zip(*in_parallel(unseen_features, held_out, "Learning"), strict=True)))
-        order = np.concatenate([np.flatnonzero(fold.predicted) for fold in held_out])
-        return Judge.train(features, self.crowd.norms.standard(ratings.data[order]), weights[order], seed)
+        lesson = partial(self.lesson, sources, company)
+        return train_judge(in_parallel(lesson, self.judge_folds(sources, seed), "Learning"), seed)
 
     def appeal(self, sources: Sources, company: Company, stated: Sparse, seed: int = 0) -> Appeal:
+        examples = partial(self.examples, sources, company, stated, seed=seed)
+        found = in_parallel(examples, self.appeal_folds(sources, seed), "Learning to pick")
+        return Appeal(self.viewings(sources), train_appeal(found, seed))
+
+    def judge_folds(self, sources: Sources, seed: int = 0) -> Iterator[Fold]:
+        ratings, random = self._counted(sources)[0].ratings, np.random.default_rng(seed)
+        return (with_newcomers(fold, ratings, random) for fold in folds(ratings, judge_cut(sources.ratings), seed))
+
+    def appeal_folds(self, sources: Sources, seed: int = 0) -> Iterator[Fold]:
+        return folds(self._counted(sources)[0].ratings, appeal_cut(sources.ratings), seed)
+
+    def viewings(self, sources: Sources) -> Viewings:
         sources, weights = self._counted(sources)
-        members = int(np.count_nonzero(row_sizes(sources.ratings)))
-        held_out = [
-            fold.hidden for fold in folds(sources.ratings, APPEAL_FOLDS, APPEAL_MEMBERS / max(1, members), seed)
-        ]
-        examples = in_parallel(partial(self._examples, sources, company, stated, seed), held_out, "Learning to pick")
-        inputs, hits, heed = map(np.concatenate, zip(*(part for fold in examples for part in fold), strict=True))
-        random, prior = np.random.default_rng(seed), prior_odds(inputs)
+        return Viewings.fit(self.crowd, sources.ratings, weights, sources.scale)
 
-        def gradient(outputs: Floats, rows: Ints) -> Floats:
-            return ((sigmoid(prior[rows] + outputs[..., 0]) - hits[rows]) * heed[rows])[..., None]
+    def lesson(self, sources: Sources, company: Company, fold: Fold) -> Lesson:
+        sources, weights = self._counted(sources)
+        ratings, asked = sources.ratings, fold.predicted
+        everyone, _ = self._without(fold.hidden, sources, company)
+        features = everyone.features(row_numbers(ratings)[asked], ratings.indices[asked])
+        return Lesson(features, self.crowd.norms.standard(ratings.data[asked]), weights[asked])
 
-        perceptron = Perceptron.start(inputs, 1, random)
-        perceptron.train(inputs, gradient, APPEAL_EPOCHS, random)
-        return Appeal(Viewings.fit(self.crowd, sources.ratings, weights, sources.scale), perceptron)
-
-    def _examples(
-        self, sources: Sources, company: Company, stated: Sparse, seed: int, held: Flags
-    ) -> list[tuple[Floats, Floats, Floats]]:
-        """Candidates' inputs, whether each is a hidden like, and a weight that evens out the members."""
+    def examples(self, sources: Sources, company: Company, stated: Sparse, fold: Fold, seed: int = 0) -> Examples:
+        sources, held = self._counted(sources)[0], fold.hidden
         everyone, weights = self._without(held, sources, company)
         viewings = Viewings.fit(everyone.crowd, everyone.sources.ratings, weights, sources.scale)
         hidden = pattern(liked(only(sources.ratings, held), sources.scale))
         members = np.sort(np.random.default_rng(seed).permutation(np.flatnonzero(row_sizes(hidden)))[:APPEAL_MEMBERS])
 
-        def examples(block: slice) -> tuple[Floats, Floats, Floats]:
+        def examples(block: slice) -> Examples:
             viewers, likes = everyone.viewers(members[block], stated), hidden[members[block]]
             chosen, inputs = candidates(everyone.crowd, viewings, viewers, sources.scale, CANDIDATES)
             hits = values_at(likes, chosen)
             heed = np.minimum(row_sizes(likes), 10).astype(np.float32)[row_numbers(chosen)] ** -0.65
             kept = (hits > 0) | (np.random.default_rng([seed, block.start]).random(len(hits)) < MISSES_KEPT)
-            return inputs[kept], hits[kept], heed[kept]
+            return Examples(inputs[kept], hits[kept], heed[kept])
 
-        return in_parallel(examples, blocks(max(1, len(members)), BLOCK_MEMBERS))
+        return Examples._make(_joined(in_parallel(examples, blocks(max(1, len(members)), BLOCK_MEMBERS))))
 
     def _counted(self, sources: Sources) -> tuple[Sources, Floats]:
         """Without the ratings that the guard gave no weight, and the weights of the rest."""
         counts = self.weights > 0
+        if counts.all():
+            return sources, self.weights
         return sources._replace(ratings=only(sources.ratings, counts)), self.weights[counts]
 
     def _without(self, held: Flags, sources: Sources, company: Company) -> tuple[Everyone, Floats]:

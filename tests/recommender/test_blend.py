@@ -13,7 +13,7 @@ from scipy.sparse import random_array
 from recommender import create_model
 from recommender.arrays import only, row_numbers, row_sizes
 from recommender.blend import factors
-from recommender.blend.folds import folds, with_newcomers
+from recommender.blend.folds import Cut, folds, with_newcomers
 from recommender.blend.perceptron import Perceptron, _activations, _back
 from tests.recommender.communities import communities, community, dataset
 
@@ -72,7 +72,7 @@ def test_the_range_holds_four_ratings_in_five_for_cold_start_members_too():
 
 def test_newcomers_are_learned_about_where_everyone_is_a_regular():
     ratings = dataset(*community(0, members=100, films=60, rated=0.6)).ratings
-    [plain] = folds(ratings, parts=2, wanted=1, seed=0)
+    [plain] = folds(ratings, Cut(parts=2, used=1), seed=0)
     fold = with_newcomers(plain, ratings, np.random.default_rng(0))
     shown = row_sizes(only(ratings, ~fold.hidden))[row_numbers(ratings)]
     assert not (fold.predicted & ~fold.hidden).any()

@@ -9,11 +9,12 @@ from recommender.serving.entries import ENTRY, Recent
 from recommender.serving.forecast import PARTS, Forecaster
 from recommender.serving.materials import Materials
 from recommender.serving.picks import choose_picks
-from recommender.serving.snapshot import SIMILARITY_BUDGET, Snapshot
+from recommender.serving.recipe import SIMILARITY_BUDGET, build_snapshot
+from recommender.serving.snapshot import Snapshot
 from recommender.serving.standpoint import Method, Standpoint
 from recommender.serving.view import View
 from recommender.serving.walker import ENDINGS
-from recommender.storage import flatten, from_bytes, restore, to_bytes
+from recommender.storage import from_bytes, to_bytes
 from tests.recommender import oracles
 from tests.recommender.communities import communities, community, dataset
 
@@ -27,8 +28,8 @@ def entries(rows):
 def snapshot_of(ratings, trust=(), **options):
     budget = options.pop("budget", SIMILARITY_BUDGET)
     links = entries(link for link in trust if link[2] > 0)
-    built = Snapshot.build(Materials.of(entries(ratings), links, Scale(0.5, 5), **options), budget)
-    return restore(Snapshot, "", flatten(built, "").__getitem__)
+    built = build_snapshot(Materials.of(entries(ratings), links, Scale(0.5, 5), **options), budget)
+    return from_bytes(Snapshot, to_bytes(built))
 
 
 def forecaster(ratings, trust, owner=0, snapshot=None, changed=(), method=Method.TRUSTWALKER, size=CIRCLE_SIZE, **view):

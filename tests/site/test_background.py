@@ -11,7 +11,7 @@ from filmtrust.films.models import Film, Genre
 from filmtrust.jobs.models import Job
 from filmtrust.ratings.models import Rating
 from filmtrust.ratings.services import rate
-from filmtrust.recommendations import snapshots
+from filmtrust.recommendations import stored
 from filmtrust.recommendations.background import current_background, remove_background, set_background
 from filmtrust.recommendations.models import Build
 from filmtrust.recommendations.selectors import picks, predicted_stars, predictions, well_known_films
@@ -85,7 +85,7 @@ def test_a_background_is_replaced_whole_and_can_be_removed(owner, films, django_
     assert (first.name, first.rater_count, first.rating_count) == ("Public", 37, 67)
     with django_capture_on_commit_callbacks(execute=True):
         load((films[0], 1, 2), (films[0], 4, 2), name="Other")
-    assert not snapshots.storage().exists(first.file)
+    assert not stored.storage().exists(first.file)
     assert current_background().rating_count == 2
     assert picked(owner) == [films[0]]
     assert reasons(predict(owner, films[0])) == ["It has few ratings in the Other data set."]
@@ -101,7 +101,7 @@ def test_a_load_that_is_rolled_back_leaves_the_old_background(owner, films):
 
 
 def test_a_lost_file_does_not_stop_builds(owner, films):
-    snapshots.storage().delete(current_background().file)
+    stored.storage().delete(current_background().file)
     assert (current_background(), picked(owner)) == (None, [])
 
 

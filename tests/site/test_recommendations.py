@@ -8,7 +8,7 @@ from filmtrust.jobs.models import Job, Kind
 from filmtrust.jobs.runner import run_next
 from filmtrust.ratings.models import Viewing
 from filmtrust.ratings.services import rate, unrate, write_review
-from filmtrust.recommendations import snapshots, spread
+from filmtrust.recommendations import spread, stored
 from filmtrust.recommendations.models import Build, Change
 from filmtrust.recommendations.reasons import Tag, explain
 from filmtrust.recommendations.reviews import reviews_by_trust
@@ -111,7 +111,7 @@ def test_a_build_absorbs_changes_and_old_snapshots_go(owner, friend, film):
     for stars in (3, 4):
         rate(friend, film, stars)
         work()
-    assert snapshots.stored_folders() == {str(Build.objects.get().folder)}
+    assert stored.keys() == {Build.objects.get().key}
     assert not Change.objects.exists()
 
 
@@ -131,8 +131,7 @@ def test_a_larger_site_waits_for_more_changes_before_a_build(owner, friend, film
 def test_a_lost_snapshot_is_built_again(walking, owner, friend, film):
     rate(friend, film, 4)
     work()
-    snapshots.delete(str(Build.objects.get().folder))
-    snapshots._load.cache_clear()
+    stored.delete(Build.objects.get().key)
     assert not predictions(owner, [film.pk]).is_fresh
     run_next(Job.objects.all())
     assert predict(owner, film).stars == 4

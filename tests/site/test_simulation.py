@@ -15,7 +15,7 @@ from filmtrust.jobs.models import Job, Kind, Priority
 from filmtrust.jobs.runner import finish
 from filmtrust.ratings.models import ListItem, Rating, Review, Viewing
 from filmtrust.ratings.services import rate
-from filmtrust.recommendations import snapshots
+from filmtrust.recommendations import snapshots, stored
 from filmtrust.recommendations.selectors import picks
 from filmtrust.social.feed.stories import friends_feed
 from filmtrust.trust.services import set_level
@@ -45,7 +45,7 @@ def test_it_gives_the_admin_explained_picks_and_leaves_no_trace(boss):
     add_simulation()
     add_simulation()
     browser = signed_in(boss)
-    finish(Job.objects.filter(kind=Kind.BUILD))
+    finish(Job.objects.filter(kind__in=[Kind.BUILD, Kind.STEP]))
     finish(Job.objects.filter(priority=Priority.ACTIVE_MEMBER))
     simulated = Member.objects.exclude(pk=boss.pk)
     assert len(simulated) == 300
@@ -73,5 +73,5 @@ def test_it_gives_the_admin_explained_picks_and_leaves_no_trace(boss):
     assert picks(boss, 1, 12).predictions == []
     work()
     assert row_counts() == before
-    assert len(snapshots.stored_folders()) == 1
+    assert len(stored.keys()) == 1
     assert snapshots.load(snapshots.current_build()).ratings.nnz == 1

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from filmtrust.ratings.models import Rating
-from filmtrust.recommendations import snapshots
+from filmtrust.recommendations import snapshots, stored
 from filmtrust.recommendations.background import set_background
 from filmtrust.stats.crowd import Gap
 from filmtrust.stats.selectors import statistics
@@ -60,5 +60,5 @@ def test_four_others_are_no_crowd_whatever_the_background_and_private_ratings(ow
 def test_a_lost_snapshot_costs_only_the_crowd(owner, browser, film):
     rated(owner, [film], 3)
     publish_build()
-    snapshots.delete(str(snapshots.current_build().folder))
+    stored.delete(snapshots.current_build().key)
     assert "The comparison starts once" in browser.get("/people/owner/statistics/").text

@@ -1,0 +1,78 @@
+"""Makes a finished snapshot the current one, and clears away those before it."""
+
+import hashlib
+from dataclasses import asdict
+from datetime import timedelta
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from filmtrust.accounts.models import Member
+from filmtrust.core.bulk import batches
+from filmtrust.jobs.models import Job, Kind, Priority
+from filmtrust.jobs.runner import Save
+from filmtrust.jobs.services import enqueue
+from filmtrust.recommendations import snapshots, stored
+from filmtrust.recommendations.models import Build, Change, Draft, Outlook, Step
+from filmtrust.recommendations.shape import shape_of
+from recommender.serving.snapshot import Snapshot
+
+ACTIVE_WITHIN = timedelta(days=90)
+
+
+def new_build(snapshot: Snapshot, background: str) -> Build:
+    """Stores a snapshot, and notes what staff may know of it. A change of level alone leaves no trace there."""
+    ratings, links = snapshot.ratings, snapshot.links
+    network = asdict(shape_of(links, snapshots.ids(Member.objects.filter(is_active=True))))
+    digest = hashlib.sha256(repr((background, network)).encode())
+    for array in (snapshot.shelf.ids, ratings.data, ratings.indices, ratings.indptr, links.indices, links.indptr):
+        digest.update(array.data)
+    previous = snapshots.current_build()
+    return Build(
+        key=stored.write(snapshot, durably=True),
+        member_count=Member.objects.count(),
+        rating_count=ratings.nnz,
+        background=background,
+        network=network,
+        digest=digest.hexdigest(),
+        learned_at=previous.learned_at if previous and previous.digest == digest.hexdigest() else timezone.now(),
+    )
+
+
+def publish(build: Build, absorbed: list[int], seconds: float) -> None:
+    """Any draft goes, as it is this build's or an older one's."""
+    Draft.objects.all().delete()
+    build.seconds = seconds
+    build.save()
+    for changes in batches(absorbed):
+        Change.objects.filter(pk__in=changes).delete()
+    members = Member.objects.filter(is_active=True).values_list("pk", flat=True)
+    active = set(members.filter(last_login__gte=timezone.now() - ACTIVE_WITHIN))
+    enqueue(Kind.REFRESH, active, Priority.ACTIVE_MEMBER)
+    enqueue(Kind.REFRESH, set(members) - active, Priority.DORMANT_MEMBER)
+    enqueue(Kind.TIDY, priority=Priority.LAST)
+
+
+def tidy(_: int) -> Save:
+    """Deletes old builds once no outlook rests on them, and every file that nothing names."""
+    files = stored.keys()
+
+    def delete() -> None:
+        Outlook.objects.filter(~Exists(Member.objects.filter(pk=OuterRef("pk")))).delete()
+        # Read before the names: a job that is running may have written a file that it has yet to name.
+        is_writing = Job.objects.filter(kind__in=[Kind.BUILD, Kind.STEP], leased_until__isnull=False).exists()
+        current = snapshots.current_build()
+        unused = Build.objects.filter(outlooks=None, pk__lt=current.pk if current else 0)
+        doomed = set(unused.values_list("key", flat=True))
+        unused.delete()
+        if not is_writing:
+            named = Build.objects.values_list("key").union(
+                Draft.objects.values_list("materials"), Step.objects.values_list("result")
+            )
+            doomed |= files - {key for (key,) in named}
+        for key in doomed:
+            transaction.on_commit(partial(stored.delete, key))
+
+    return delete
