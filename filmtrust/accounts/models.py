@@ -32,6 +32,16 @@ class Member(AbstractUser, Sourced):
     in_anonymised_research = models.BooleanField(default=False)
     in_pseudonymised_research = models.BooleanField(default=False)
     has_unseen_access = models.BooleanField(default=False, editable=False)
+    invited_by = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="+")
+    is_founder = models.BooleanField(
+        default=True,
+        db_default=True,
+        editable=False,
+        help_text="Loaded by an admin, or invited by a founder while the site was closed. Anyone else is a newcomer.",
+    )
+    is_vouched = models.BooleanField(
+        default=True, db_default=True, editable=False, help_text="As of the last build. It is shown to nobody."
+    )
 
     class Meta:
         verbose_name = "member"

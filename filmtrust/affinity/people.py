@@ -135,7 +135,8 @@ def _like_minds(member: Member, strangers: QuerySet[Member]) -> list[int]:
 
 def _busy_raters(strangers: QuerySet[Member]) -> list[int]:
     """So that a newcomer with no ratings and no friends has somewhere to start."""
-    latest = Rating.objects.pooled().filter(Exists(strangers.filter(pk=OuterRef("member")))).order_by("-pk")
+    vouched = strangers.filter(pk=OuterRef("member"), is_vouched=True)
+    latest = Rating.objects.pooled().filter(Exists(vouched)).order_by("-pk")
     counts = Counter(latest.values_list("member", flat=True)[:LATEST_RATINGS])
     return [pk for pk, _ in counts.most_common(CANDIDATES)]
 

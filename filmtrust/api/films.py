@@ -19,9 +19,10 @@ from filmtrust.films.services import add_film
 from filmtrust.lookups import selectors as lookups
 from filmtrust.lookups import services as lookup_services
 from filmtrust.lookups.models import Search, Service
+from filmtrust.ratings.averages import film_histogram
 from filmtrust.ratings.diary.selectors import has_seen
 from filmtrust.ratings.lists.selectors import on_watchlist
-from filmtrust.ratings.selectors import film_histogram, own_stars
+from filmtrust.ratings.selectors import own_stars
 from filmtrust.recommendations.selectors import well_known_films
 from filmtrust.recommendations.similar import similar_films
 
@@ -48,6 +49,12 @@ class FilmInput(Shape):
     genres = ListField(child=Choice(GENRES), max_length=len(GENRES), default=list)
 
 
+class FilmHistogramReply(HistogramReply):
+    weighted = BooleanField(
+        source="is_weighted", help_text="If so, new accounts count for less in `average` and `counts`, but not `total`."
+    )
+
+
 class FullFilmReply(FilmReply):
     original_title = CharField()
     other_titles = ListField(child=CharField(), source="facts.other_titles")
@@ -61,7 +68,7 @@ class FullFilmReply(FilmReply):
     offers = DictField(child=ListField(child=CharField()), source="details.offers", help_text="From JustWatch.")
     has_poster = BooleanField(source="poster")
     fetching = BooleanField(help_text="Whether a worker is fetching its details.")
-    ratings = HistogramReply()
+    ratings = FilmHistogramReply()
     my_stars = FloatField(allow_null=True)
     seen = BooleanField()
     on_watchlist = BooleanField()

@@ -17,7 +17,7 @@ from filmtrust.status.page import status
 from filmtrust.status.selectors import workers
 
 SECTIONS = {
-    "People": ("accounts", "social", "auth"),
+    "People": ("accounts", "social", "screening", "auth"),
     "Films": ("films", "catalogue", "lookups"),
     "Research": ("exports",),
     "The site": ("core", "socialaccount"),
@@ -26,6 +26,7 @@ SECTIONS = {
 ENTRIES = {
     "Member": ("Members", "Find, suspend or delete someone, or help them back in."),
     "Report": ("Reports", "Answer what members have reported."),
+    "Cluster": ("Suspicious clusters", "Accounts that seem to be pushing films together."),
     "Invitation": ("Invitations", "See, make and withdraw links to join."),
     "Group": ("Roles", "What moderators and other staff may do."),
     "AccessGrant": ("Access log", "Every way into an account that an admin has made."),

@@ -1,6 +1,7 @@
 """Joining and leaving."""
 
 import secrets
+from collections.abc import Collection
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.options import get_content_type_for_model
@@ -10,6 +11,7 @@ from django.db import transaction
 from filmtrust.accounts.models import Invitation, Member
 from filmtrust.accounts.selectors import open_invitations
 from filmtrust.accounts.services import PASSWORD_TRIES
+from filmtrust.core.bulk import batches
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site, new_secret
 from filmtrust.exports.services import review_exports
@@ -44,10 +46,15 @@ def create_first_admin(token: str, *, username: str, password: str) -> Member:
 @transaction.atomic
 def admit(member: Member, invitation: Invitation | None, *, follow_inviter: bool = False) -> None:
     """Saves a newcomer, uses up their invitation, and makes the follows that each side asked for."""
-    if invitation is None and not Site.current().open_to_join:
+    is_open = Site.current().open_to_join
+    if invitation is None and not is_open:
         raise RefusedError("Joining takes an invitation.")
     if invitation and not open_invitations().filter(pk=invitation.pk).delete()[0]:
         raise RefusedError("This invitation has been used or withdrawn.")
+    member.invited_by = inviter = invitation.inviter if invitation else None
+    member.is_founder = member.is_vouched = bool(
+        inviter and not is_open and (inviter.is_founder or inviter.is_superuser)
+    )
     member.save()
     if invitation:
         announce_arrival(member, invitation.inviter)
@@ -55,7 +62,7 @@ def admit(member: Member, invitation: Invitation | None, *, follow_inviter: bool
         follow(invitation.inviter, member)
     if invitation and follow_inviter:
         follow(member, invitation.inviter)
-    announce_change(member.pk, shared=False)
+    announce_change(member.pk, shared=bool(inviter) and not member.is_founder)  # a build settles who is vouched for
 
 
 @transaction.atomic
@@ -65,6 +72,16 @@ def set_suspended(member: Member, suspended: bool) -> None:
         _keep_an_admin(member)
     Member.objects.filter(pk=member.pk).update(is_active=not suspended)
     announce_visibility(member.pk)
+    review_exports()
+
+
+@transaction.atomic
+def set_many_suspended(member_ids: Collection[int], suspended: bool) -> None:
+    """The same for any number of members, of whom staff are passed over."""
+    for batch in batches(member_ids):
+        Member.objects.filter(pk__in=batch, is_staff=False, is_superuser=False).update(is_active=not suspended)
+    announce_change(*member_ids, shared=True)
+    request_build()
     review_exports()
 
 

@@ -10,6 +10,7 @@ from filmtrust.core.errors import RefusedError
 MODERATORS = "Moderators"
 MODERATORS_MAY = (
     *("view_report", "change_report"),
+    *("view_cluster", "change_cluster"),
     *("view_member", "change_member"),  # which is to suspend and reinstate: the rest is for admins
     *("view_invitation", "add_invitation", "delete_invitation"),
 )
@@ -20,7 +21,7 @@ def moderators() -> Group:
     """It is made once, and is then the admins' to change."""
     group, is_new = Group.objects.get_or_create(name=MODERATORS)
     if is_new:
-        ours = Permission.objects.filter(content_type__app_label__in=["accounts", "social"])
+        ours = Permission.objects.filter(content_type__app_label__in=["accounts", "social", "screening"])
         group.permissions.set(ours.filter(codename__in=MODERATORS_MAY))
     return group
 

@@ -21,6 +21,13 @@ class Site(models.Model):
         default=False, help_text="Anyone may browse films and public profiles without signing in."
     )
     open_to_join = models.BooleanField(default=False, help_text="Anyone may sign up without an invitation.")
+    vouch_after_days = models.PositiveSmallIntegerField(
+        "count newcomers in full after",
+        null=True,
+        blank=True,
+        help_text="Days. If empty, those who sign up count in full only once members follow or invite them. "
+        "A number suits a large site where few follow each other, but fake accounts can wait too.",
+    )
     prediction_model = models.CharField(
         max_length=20,
         choices=PredictionModel,

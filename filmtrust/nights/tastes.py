@@ -15,6 +15,7 @@ from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Change
 from filmtrust.recommendations.tags import fetch_tags
+from filmtrust.recommendations.vouching import unvouched_friends
 from filmtrust.trust.selectors import evidence_links, shared_links
 from filmtrust.trust.visibility import outside_network
 from recommender.arrays import Floats, Ints, lookup
@@ -35,7 +36,8 @@ class Tastes:
     """Each table has a row for each member, and a column for each film."""
 
     def __init__(self, members: Sequence[Member]) -> None:
-        changed = sorted({*Change.objects.values_list("member", flat=True), *(member.pk for member in members)})
+        marked = Change.objects.values_list("member", flat=True)
+        changed = sorted({*marked, *unvouched_friends(members), *(member.pk for member in members)})
         self._snapshot = snapshots.load(snapshots.current_build())
         links = Recent(np.array(changed), snapshots.entries(shared_links().filter(truster__in=changed)))
         hidden = np.unique(np.concatenate([snapshots.ids(outside_network(member)) for member in members]))

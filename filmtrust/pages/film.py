@@ -17,6 +17,7 @@ from filmtrust.pages.base import (
 )
 from filmtrust.pages.journal.shortcuts import standing
 from filmtrust.ratings import selectors as ratings
+from filmtrust.ratings.averages import film_histogram
 from filmtrust.ratings.diary.selectors import diary_entries
 from filmtrust.recommendations import selectors as recommendations
 from filmtrust.recommendations.reviews import reviews_by_trust
@@ -32,7 +33,7 @@ def film(request: Request, film_id: int) -> HttpResponse:
     if film.pk != film_id and not request.htmx:
         return redirect(film)
     viewer = request.user
-    context: dict[str, Any] = {"film": film, "histogram": ratings.film_histogram(film)}
+    context: dict[str, Any] = {"film": film, "histogram": film_histogram(film)}
     if isinstance(viewer, Member):
         context["advice"] = advice = recommendations.predictions(viewer, [film.pk])
         context["version"] = version_of(advice, context["histogram"])

@@ -76,6 +76,18 @@ class Rating(Entry):
         return f"Rating {self.pk}"
 
 
+class Tally(models.Model):
+    """A much-rated film's shared ratings, ready counted."""
+
+    is_derived = True
+
+    film = models.BigIntegerField(primary_key=True, help_text="No foreign key, so that merging films passes it by.")
+    counts = models.JSONField(help_text="By stars: a list for the vouched, and one for strangers.")
+
+    def __str__(self) -> str:
+        return f"Tally {self.pk}"
+
+
 class Viewing(Entry):
     """One time that a member watched a film."""
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time
 from typing import Any
 
-from django.db.models import Avg, Q
+from django.db.models import Q
 
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.core.paging import Page, page_of
 from filmtrust.core.text import fold
 from filmtrust.films.models import Film
-from filmtrust.ratings.models import Rating, Viewing
+from filmtrust.ratings.averages import film_averages
+from filmtrust.ratings.models import Viewing
 from filmtrust.ratings.selectors import ratings_by
 
 
@@ -58,14 +59,14 @@ def films_seen(
         if seen.stars is None:
             seen.private &= private
 
-    films = Film.objects.filter(Q(pk__in=ratings.values("film")) | Q(pk__in=viewings.values("film")))
     if order in ("title", "year"):
+        films = Film.objects.filter(Q(pk__in=ratings.values("film")) | Q(pk__in=viewings.values("film")))
         for film, title, year in films.values_list("pk", "title", "year"):
             seen = found.get(film, Seen(film))
             seen.title, seen.year = title, year
     needs_averages = order in ("average", "difference")
     if needs_averages:
-        _add_averages(found, films)
+        _add_averages(found, list(found))
 
     rows = _sorted(_sorted(sorted(found.values(), key=lambda seen: seen.film_id), "date"), order, reverse)
     shown = page_of(rows, page, size)
@@ -74,9 +75,9 @@ def films_seen(
     return shown, len(rows)
 
 
-def _add_averages(found: dict[int, Seen], films: Any) -> None:
-    for film, average in Rating.objects.pooled().filter(film__in=films).values_list("film").annotate(Avg("stars")):
-        found.get(film, Seen(film)).average = average
+def _add_averages(found: dict[int, Seen], films: list[int]) -> None:
+    for film, average in film_averages(films).items():
+        found[film].average = average
 
 
 def _sorted(rows: list[Seen], order: str, reverse: bool = False) -> list[Seen]:

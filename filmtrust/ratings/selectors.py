@@ -38,10 +38,6 @@ def histogram(ratings: QuerySet[Rating]) -> Histogram:
     return Histogram(dict.fromkeys(STARS, 0) | dict(ratings.values_list("stars").annotate(count=Count("*"))))
 
 
-def film_histogram(film: Film) -> Histogram:
-    return histogram(Rating.objects.pooled().filter(film=film))
-
-
 def own_rating(member: Member, film: Film) -> Rating | None:
     return Rating.objects.filter(member=member, film=film).first()
 

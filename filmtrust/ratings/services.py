@@ -5,6 +5,7 @@ from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
 from filmtrust.films.models import Film
 from filmtrust.jobs.services import announce_change
+from filmtrust.ratings.averages import adjust_tally
 from filmtrust.ratings.checks import check_length, check_owner, check_stars
 from filmtrust.ratings.lists.services import drop_from_watchlist
 from filmtrust.ratings.models import LONGEST_REVIEW, Rating, Review, Viewing
@@ -17,7 +18,7 @@ def rate(member: Member, film: Film, stars: float, *, private: bool | None = Non
     rating, is_new = Rating.objects.select_for_update().get_or_create(
         member=member, film=film, defaults={"stars": stars, "private": bool(private)}
     )
-    was_shared = not is_new and not rating.private
+    shared_before = None if is_new else _shared_stars(rating)
     if is_new:
         drop_from_watchlist(member, film)
     else:
@@ -28,7 +29,8 @@ def rate(member: Member, film: Film, stars: float, *, private: bool | None = Non
             rating.rated_at = timezone.now()
         rating.stars, rating.private, rating.source, rating.replaced = stars, private, None, None
         rating.save()
-    announce_change(member.pk, shared=was_shared or not rating.private)
+    adjust_tally(member, film, old=shared_before, new=_shared_stars(rating))
+    announce_change(member.pk, shared=bool(shared_before) or not rating.private)
     return rating
 
 
@@ -36,7 +38,12 @@ def rate(member: Member, film: Film, stars: float, *, private: bool | None = Non
 def unrate(member: Member, film: Film) -> None:
     if rating := Rating.objects.select_for_update().filter(member=member, film=film).first():
         rating.delete()
+        adjust_tally(member, film, old=_shared_stars(rating), new=None)
         announce_change(member.pk, shared=not rating.private)
+
+
+def _shared_stars(rating: Rating) -> float | None:
+    return None if rating.private else rating.stars
 
 
 @transaction.atomic

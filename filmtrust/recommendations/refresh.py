@@ -15,6 +15,7 @@ from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Change, Outlook
 from filmtrust.recommendations.selectors import PICKS, passed_over
 from filmtrust.recommendations.tags import fetch_tags
+from filmtrust.recommendations.vouching import unvouched_friends
 from filmtrust.trust.levels import DISTRUST
 from filmtrust.trust.selectors import evidence_links, own_levels, shared_links
 from filmtrust.trust.visibility import outside_network
@@ -56,7 +57,7 @@ def refresh(member_id: int) -> Save:
 
 def _view(member: Member, snapshot: Snapshot, changed: list[int]) -> View:
     """The site as this member may use it: their own levels and ratings exactly, others' blurred and shared."""
-    levels = own_levels(member)
+    levels, changed = own_levels(member), [*changed, *unvouched_friends([member])]
     own_links = np.array([(member.pk, other, level) for other, level in levels.items() if level != DISTRUST], ENTRY)
     their_links = snapshots.entries(shared_links().filter(truster__in=[pk for pk in changed if pk != member.pk]))
     evidence = dict(evidence_links().filter(truster=member).values_list("trusted", "level"))

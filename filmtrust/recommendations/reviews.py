@@ -9,17 +9,19 @@ from filmtrust.recommendations.models import Outlook
 from filmtrust.trust.selectors import own_levels
 from recommender.serving.entries import ENTRY
 
-OWN_REVIEW = 11
+OWN_REVIEW, VOUCHED, UNVOUCHED = 11, 0, -0.5
+"""Beside levels, which run from 1 to 10, or are -1 for distrust."""
 
 
 def reviews_by_trust(viewer: Viewer, film: Film, page: int, size: int) -> Page[RatedReview]:
-    """The viewer's own reviews, then by their trust in each author, then strangers, then the distrusted."""
+    """The viewer's own reviews, then by their trust in each author, then the vouched, the rest and the distrusted."""
     reviews = visible_reviews(viewer).filter(film=film)
-    authors = list(reviews.values_list("pk", "member"))
+    authors = list(reviews.values_list("pk", "member", "member__is_vouched"))
     if not authors:
         return Page([], page, has_next=False)
     trust = _trust(viewer) | levels_for_film(viewer, film) if isinstance(viewer, Member) else {}
-    ids = page_of([pk for pk, author in sorted(authors, key=lambda row: -trust.get(row[1], 0))], page, size)
+    authors.sort(key=lambda row: -trust.get(row[1], VOUCHED if row[2] else UNVOUCHED))
+    ids = page_of([pk for pk, _, _ in authors], page, size)
     shown = reviews.in_bulk(ids.items)
     return Page(with_stars(viewer, [shown[pk] for pk in ids.items if pk in shown]), page, ids.has_next)
 

@@ -36,7 +36,7 @@ class DiscussedReview(RatedReview):
 class Thread:
     reactions: Reactions
     likers: list[Member]
-    """The latest few, without the viewer."""
+    """The latest few, the vouched first, without the viewer."""
     page: Page[Comment]
 
     @property
@@ -76,7 +76,7 @@ def thread(viewer: Viewer, post: Post, page: int) -> Thread:
     likes = Like.objects.by_members_visible_to(viewer).filter(**on(post)).exclude(member=viewer.pk or 0)
     return Thread(
         reactions_to(viewer, [post])[0],
-        [like.member for like in likes.select_related("member").order_by("-pk")[:LIKERS_NAMED]],
+        [like.member for like in likes.select_related("member").order_by("-member__is_vouched", "-pk")[:LIKERS_NAMED]],
         page_of(comments_on(viewer, post), page, COMMENTS_ON_A_PAGE),
     )
 

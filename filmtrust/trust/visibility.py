@@ -55,7 +55,9 @@ def visible_follows(viewer: Viewer) -> QuerySet[Link]:
 def outside_network(member: Member) -> QuerySet[Member]:
     """Those whose ratings and follows must not reach the member through the network.
 
-    Friends pass on what the member may see. Further out, only what every member may see is passed on.
+    Friends pass on what the member may see. Further out, only what every member may see is passed on, and only by
+    the vouched.
     """
-    usable = may_see(member) & (Q(pk__in=friend_ids(member)) | ~Q(visibility=Visibility.FRIENDS))
+    passes_on = ~Q(visibility=Visibility.FRIENDS) & Q(is_vouched=True)
+    usable = may_see(member) & (Q(pk__in=friend_ids(member)) | passes_on)
     return Member.objects.exclude(usable).exclude(pk=member.pk)

@@ -24,6 +24,7 @@ class Averages(NamedTuple):
         biases = fit_biases(with_values(pooled, pooled.data.astype(np.float64)))
         films = np.zeros(pooled.shape[1], FILM)
         films["members"], films["background"] = _rated(materials.ratings), _rated(materials.background)
+        films["members"]["average"] = materials.averages
         films["bias"] = biases.films
         return cls(films, biases.mean if pooled.nnz else sum(materials.scale) / 2)
 

@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from filmtrust.accounts.models import Member
 from filmtrust.films.models import Film
 from filmtrust.pages import posters
+from filmtrust.ratings.averages import FilmHistogram
 from filmtrust.ratings.models import STARS
 from filmtrust.ratings.selectors import Histogram
 from filmtrust.recommendations.reasons import Reason
@@ -93,7 +94,7 @@ def _word(word: str | Member | Film) -> str:
 
 
 @register.inclusion_tag("components/histogram.html")
-def histogram_chart(histogram: Histogram) -> dict[str, Any]:
+def histogram_chart(histogram: Histogram | FilmHistogram) -> dict[str, Any]:
     tallest = max(histogram.counts.values()) or 1
     heights = [max(1, round(60 * count / tallest)) for count in histogram.counts.values()]
     bars = [
