@@ -9,6 +9,7 @@ from importlib import import_module
 from io import TextIOWrapper
 from typing import cast
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
 
@@ -26,8 +27,13 @@ def main() -> None:
             load_command_class("filmtrust.research", name).run_from_argv(sys.argv)
         else:
             os.environ["DJANGO_SETTINGS_MODULE"] = "filmtrust.settings"
-            import_module("filmtrust.settings")  # Django would hide a wrong setting behind "unknown command"
-            execute_from_command_line()
+            settings = import_module("filmtrust.settings")  # Django would hide a wrong one behind "unknown command"
+            if name == "health":  # it runs every few seconds, so it loads one app and not all
+                vars(settings)["INSTALLED_APPS"] = ["filmtrust.jobs"]
+                django.setup()
+                load_command_class("filmtrust.server", name).run_from_argv(sys.argv)
+            else:
+                execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:

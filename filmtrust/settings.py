@@ -1,7 +1,6 @@
 """One set of settings for every size of site. docs/running.md lists the variables."""
 
 import hashlib
-import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,14 +9,16 @@ import django
 from filmtrust import environment
 from filmtrust.api import settings as api
 
+environment.refuse_unknown_names()
+
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = environment.data_dir()
 STORAGE_DIR = environment.storage_dir(DATA_DIR)
 SITE_URL = environment.site_url()
 IS_PUBLIC = environment.is_public(SITE_URL)
-REDIS_URL = environment.url("REDIS_URL", ("redis", "rediss"), "redis://host:6379/0")
+REDIS_URL = environment.redis_url()
 
-DEBUG = os.environ.get("FILMTRUST_DEBUG") == "1"
+DEBUG = environment.debug(IS_PUBLIC)
 SECRET_KEY = environment.secret_key(STORAGE_DIR)
 ROOT_URLCONF = "filmtrust.urls"
 WSGI_APPLICATION = "filmtrust.wsgi.application"
@@ -65,10 +66,12 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "filmtrust.pages.middleware.isolated",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
     "filmtrust.pages.middleware.never_stored",
     "filmtrust.pages.middleware.bounded_uploads",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -78,7 +81,6 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "filmtrust.pages.middleware.SignInMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
 
@@ -141,23 +143,24 @@ STATIC_URL = f"/static/{hashlib.sha256(_static + django.__version__.encode()).he
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0 if DEBUG else 30 * 24 * 3600
 
-# Security
+# Security. `core.proxy` has set each request's host, scheme and client before Django sees it.
 
 _host = urlsplit(SITE_URL).hostname
 _https = SITE_URL.startswith("https:")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *([_host] if _host else [])]
+PROXIES = environment.proxies()
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *([f"[{_host}]" if ":" in _host else _host] if _host else [])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
-SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
-ALLAUTH_TRUSTED_PROXY_COUNT = int(_https)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _https and IS_PUBLIC else 0
+# These ask for HSTS on every subdomain, and for browsers' preload lists. Either would shut people out of other sites
+# under the same name, for a year or more, so they are for the domain's owner to add at the proxy.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2**20
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
-        "default-src": ["'self'"],
-        "base-uri": ["'none'"],
-        "form-action": ["'self'"],
-        "frame-ancestors": ["'none'"],
-        "object-src": ["'none'"],
+        **{name: ["'none'"] for name in ("default-src", "base-uri", "frame-ancestors")},
+        **{name: ["'self'"] for name in ("script-src", "style-src", "img-src", "connect-src", "form-action")},
     }
 }
 
@@ -178,7 +181,7 @@ EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 vars().update(_mail)
 MAIL_IS_SET_UP = bool(_mail)
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = os.environ.get("FILMTRUST_FROM_EMAIL") or f"filmtrust@{_host or 'localhost'}"
+DEFAULT_FROM_EMAIL = environment.mail_sender(_host or "localhost")
 
 ACCOUNT_ADAPTER = "filmtrust.pages.joining.AccountAdapter"
 ACCOUNT_FORMS = {
@@ -213,11 +216,16 @@ SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"OAUTH_PKCE_ENABLED": True}}
 REST_FRAMEWORK = api.REST_FRAMEWORK
 SPECTACULAR_SETTINGS = api.SPECTACULAR_SETTINGS
 
-# Addresses can hold one-time links, so requests are logged only when they fail on our side.
+# Requests are logged only when they fail on our side, and `core.logs` leaves the data out.
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "filmtrust.core.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -31,7 +31,7 @@ class Unknown(OpenView):
 
 
 @login_not_required
-@csp_update({"img-src": ["'self'", "data:"]})  # Swagger UI's style sheet holds its icons
+@csp_update({"img-src": ["data:"]})  # Swagger UI's style sheet holds its icons
 def docs(request: HttpRequest) -> HttpResponse:
     return render(request, "api/docs.html")
 

@@ -5,8 +5,8 @@ import os
 from django.core.exceptions import ImproperlyConfigured
 
 _rate = os.environ.get("FILMTRUST_API_RATE") or "3000"
-if not _rate.isdecimal():
-    raise ImproperlyConfigured("FILMTRUST_API_RATE must be a whole number of requests a minute.")
+if not _rate.isdecimal() or int(_rate) < 1:
+    raise ImproperlyConfigured("FILMTRUST_API_RATE must be a whole number of requests a minute, from 1 up.")
 MEMBER_RATE = int(_rate)
 ANONYMOUS_RATE = 300
 

@@ -22,6 +22,7 @@ LASTING_FAULTS = {
     "pg_hba.conf": "does not admit this user from this machine. See its pg_hba.conf.",
     "does not exist": "has no such user or database. Create them, or correct DATABASE_URL.",
     "permission denied": "does not let this user in. Make the user in DATABASE_URL the database's owner.",
+    "invalid": "does not accept the options in DATABASE_URL.",
 }
 """By the words in PostgreSQL's message, which is not shown, as a mistyped URL can put a password anywhere in it."""
 
@@ -32,11 +33,24 @@ def prepare_site(patience: float = 0) -> None:
     """Creates or upgrades the database, waiting `patience` seconds for it. Commands that start together take turns."""
     _connect(patience)
     with our_turn():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0)
+        _migrate()
         Site.current()
         load_starter_catalogue()
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    if any(app in loader.migrated_apps for app, _ in loader.applied_migrations.keys() - loader.disk_migrations.keys()):
+        raise RefusedError("A newer FilmTrust has upgraded this database. Upgrade this one too, or restore a backup.")
+    if not executor.migration_plan(loader.graph.leaf_nodes()):
+        return
+    try:
+        call_command("migrate", interactive=False, verbosity=0)
+    except DatabaseError as error:
+        if "permission denied" not in str(error):
+            raise
+        raise RefusedError("PostgreSQL does not let the user in DATABASE_URL make tables. Make it the owner.") from None
 
 
 def _connect(patience: float) -> None:

@@ -13,6 +13,7 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from filmtrust.core.logs import log_uncaught_errors
 from filmtrust.jobs.celery import QUEUES, app
 from filmtrust.server.supervisor import stop_with_parent
 from filmtrust.wsgi import application
@@ -50,6 +51,7 @@ def _web_server(host: str, port: int) -> None:
 
 def _load_site() -> Any:
     stop_with_parent()
+    log_uncaught_errors()
     return application
 
 

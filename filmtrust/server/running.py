@@ -4,6 +4,8 @@ import errno
 import os
 import socket
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ipaddress import ip_address
 from typing import Any
 
@@ -14,7 +16,9 @@ from kombu import Queue as BrokerQueue
 from filmtrust.community.membership import setup_token
 from filmtrust.core.commands import Command
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.logs import log_uncaught_errors
 from filmtrust.jobs.celery import QUEUES, app
+from filmtrust.server.peers import among_peers, check_redis
 from filmtrust.server.preparation import our_turn, prepare_site
 from filmtrust.server.processes import Processes, web_server
 from filmtrust.server.supervisor import Supervisor
@@ -24,21 +28,26 @@ PATIENCE_SECONDS = 30
 
 
 class RunningCommand(Command):
-    def get_ready(self) -> None:
+    @contextmanager
+    def ready(self) -> Iterator[None]:
+        log_uncaught_errors()
+        check_redis()
         prepare_site(PATIENCE_SECONDS)
-        _warm_up()
-        if os.geteuid() == 0:
-            self.say("The site is running as root. An ordinary user is safer.")
+        with among_peers():
+            _warm_up()
+            if os.geteuid() == 0:
+                self.say("The site is running as root. An ordinary user is safer.")
+            yield
 
     def keep_running(self, processes: Processes, news: str) -> None:
         """A lone process is this one, and whatever started it is left to restart it."""
-        self.get_ready()
-        self.say(news)
-        if len(processes) == 1:
-            processes.popitem()[1]()
-        else:
-            with Supervisor(processes) as supervisor:
-                supervisor.watch()
+        with self.ready():
+            self.say(news)
+            if len(processes) == 1:
+                processes.popitem()[1]()
+            else:
+                with Supervisor(processes) as supervisor:
+                    supervisor.watch()
 
 
 class WebCommand(RunningCommand):
@@ -50,22 +59,25 @@ class WebCommand(RunningCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         host = LOOPBACK if host == "localhost" else host
-        with _claim(host, port) as held:
+        with _claim(host, port) as held, self.ready():
             port = held.getsockname()[1]
-            self.get_ready()
-        address = settings.SITE_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
-        link = setup_link(address)
-        with Supervisor(web_server(host, port) | self.beside) as supervisor:
-            if supervisor.watch(until=lambda: _is_listening(host, port)):
-                self.say(f"Data is kept in {settings.DATA_DIR}. Press Ctrl-C to stop.")
-                self.stdout.write(f"FilmTrust is running at {address}/")
-                if link and (self.stdout.isatty() or not settings.IS_PUBLIC):
-                    self.stdout.write(f"Create the first admin here, once: {link}")
-                elif link:  # whoever could read the log could take the site
-                    self.stdout.write("There is no admin yet. `filmtrust setup_link` prints the link that creates one.")
-                self.stdout.flush()
-                supervisor.watch()
+            address = settings.SITE_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+            link = setup_link(address)
+            held.close()
+            with Supervisor(web_server(host, port) | self.beside) as supervisor:
+                if supervisor.watch(until=lambda: _is_listening(host, port)):
+                    self.say(f"Listening on {host}, port {port}, with data in {settings.DATA_DIR}. Ctrl-C stops it.")
+                    self._announce(address, link)
+                    supervisor.watch()
         self.say("Stopped.")
+
+    def _announce(self, address: str, link: str | None) -> None:
+        self.stdout.write(f"FilmTrust is running at {address}/")
+        if link and (self.stdout.isatty() or not settings.IS_PUBLIC):
+            self.stdout.write(f"Create the first admin here, once: {link}")
+        elif link:  # whoever could read the log could take the site
+            self.stdout.write("There is no admin yet. `filmtrust setup_link` prints the link that creates one.")
+        self.stdout.flush()
 
 
 def setup_link(address: str) -> str | None:

@@ -2,10 +2,11 @@ import gc
 import logging
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
-from multiprocessing import get_context
+from multiprocessing import current_process, get_context
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Self
@@ -91,4 +92,8 @@ def _child(target: Callable[[], None]) -> None:
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     stop_with_parent()
-    target()
+    try:
+        target()
+    except Exception:  # multiprocessing would print its message
+        log.exception("The %s failed.", current_process().name)
+        sys.exit(1)

@@ -85,4 +85,4 @@ def test_an_admin_can_open_it(boss, visitor, film):
 
 def test_pages_point_at_no_other_host_and_the_browser_is_told_to_load_from_none(network, browser):
     assert not any(re.search(r"""(src|href)=["'](https?:)?//""", page) for page in everything_seen(browser).values())
-    assert "default-src 'self'" in browser.get("/").headers["Content-Security-Policy"]
+    assert "default-src 'none'" in browser.get("/").headers["Content-Security-Policy"]

@@ -24,7 +24,7 @@ def _on_demand(name: str) -> Callable[[HttpRequest], HttpResponse]:
     return view
 
 
-with_qr_code = csp_update({"img-src": ["'self'", "data:"]})
+with_qr_code = csp_update({"img-src": ["data:"]})
 
 urlpatterns = [
     path("", include("allauth.account.urls")),

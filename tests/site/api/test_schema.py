@@ -60,7 +60,7 @@ def test_the_schema_is_valid_and_has_no_warnings(tmp_path):
 def test_the_docs_are_served_from_here_and_relax_only_images(visitor):
     docs, page = visitor.get("/api/v1/docs/"), visitor.get("/accounts/login/")
     policies = [set(response["Content-Security-Policy"].split("; ")) for response in (docs, page)]
-    assert policies[0] ^ policies[1] == {"img-src 'self' data:"}
+    assert policies[0] ^ policies[1] == {"img-src 'self'", "img-src 'self' data:"}
     files = re.findall(r'<(?:script|link)[^>]* (?:src|href)="([^"]+)', docs.text)
     assert {(path[:8], visitor.get(path).status_code) for path in files} == {("/static/", 200)}
 
