@@ -1,6 +1,9 @@
 """Loads a research data set as members of the site."""
 
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
@@ -9,7 +12,7 @@ from django.utils import timezone
 
 from filmtrust.accounts.models import Member, Visibility
 from filmtrust.accounts.usernames import DATASET_PREFIX
-from filmtrust.core.bulk import insert_rows
+from filmtrust.core.bulk import copy_rows, indexed_afterwards, insert_rows, overwriting
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Source
 from filmtrust.films.facts import Facts
@@ -23,6 +26,7 @@ from recommender import Dataset
 from recommender.arrays import Floats, Ints, row_numbers
 
 LONGEST_ID = 140
+_UNSTATED = 0
 _UNLESS_RETYPED = "WHERE old.source_id = excluded.source_id"
 
 
@@ -37,43 +41,35 @@ class Loaded:
 @transaction.atomic
 def load_dataset(data: Dataset, *, rescale: bool = False) -> Loaded:
     """Loading again updates what the data set brought before, but nothing that has since been changed on the site."""
-    stars = _stars(data, rescale)
+    stars, levels = _stars(data, rescale), _levels(data)
     _check_ids(data)
     source = Source.objects.get_or_create(kind=Source.Kind.DATASET)[0]
     members, films = _member_ids(data, source), _film_ids(data, source)
-    insert_rows(
-        Rating,
-        ["member_id", "film_id", "stars"],
-        zip(
-            members[row_numbers(data.ratings)].tolist(),
-            films[data.ratings.indices].tolist(),
-            stars.tolist(),
-            strict=True,
-        ),
-        common={"private": False, "source_id": source.pk, "rated_at": timezone.now()},
-        on_conflict=f"(member_id, film_id) DO UPDATE SET stars = excluded.stars {_UNLESS_RETYPED}",
-    )
-    pairs = zip(members[row_numbers(data.links)].tolist(), members[data.links.indices].tolist(), strict=True)
-    insert_rows(
-        Link,
-        ["truster_id", "trusted_id", "following", "level", "shared_level", "is_evidence"],
-        (
-            # The links are public already, so their shared copy is not blurred.
-            (
-                *pair,
-                level != DISTRUST,
-                level,
-                band(level) if level == DISTRUST else level or DEFAULT_LEVEL,
-                level is None,
-            )
-            for pair, level in zip(pairs, _levels(data), strict=True)
-        ),
-        common={"source_id": source.pk, "created_at": timezone.now()},
-        on_conflict="(truster_id, trusted_id) DO UPDATE SET following = excluded.following, level = excluded.level, "
-        f"shared_level = excluded.shared_level, is_evidence = excluded.is_evidence {_UNLESS_RETYPED}",
-    )
+    origin, now = {"source_id": source.pk}, timezone.now()
+    with _storing(Rating, "member_id, film_id", ["stars"]) as store:
+        rows = _rows(members[row_numbers(data.ratings)], films[data.ratings.indices], stars)
+        store(["member_id", "film_id", "stars"], rows, common={"private": False, "rated_at": now, **origin})
+    trusters, trusted = members[row_numbers(data.links)], members[data.links.indices]
+    with _storing(Link, "truster_id, trusted_id", _stance(_UNSTATED)) as store:
+        for level in np.unique(levels).tolist():
+            rows = _rows(trusters[levels == level], trusted[levels == level])
+            store(["truster_id", "trusted_id"], rows, common={**_stance(level), "created_at": now, **origin})
     request_build()
     return Loaded(len(members), len(films), data.ratings.nnz, data.links.nnz)
+
+
+@contextmanager
+def _storing(model: type[Rating | Link], key: str, updated: Iterable[str]) -> Iterator[Callable[..., object]]:
+    """A table's first rows can clash with nothing, and go in by the fastest way."""
+    if model.objects.exists():
+        yield partial(insert_rows, model, on_conflict=f"{overwriting(key, updated)} {_UNLESS_RETYPED}")
+    else:
+        with indexed_afterwards(model):
+            yield partial(copy_rows, model)
+
+
+def _rows(*columns: Ints | Floats) -> Iterator[tuple[float, ...]]:
+    return zip(*(column.tolist() for column in columns), strict=True)
 
 
 def _stars(data: Dataset, rescale: bool) -> Floats:
@@ -87,17 +83,24 @@ def _stars(data: Dataset, rescale: bool) -> Floats:
     return halves
 
 
-def _levels(data: Dataset) -> list[int | None]:
+def _levels(data: Dataset) -> Ints:
     """Each link's level. Trust is on 0-1 if no value exceeds 1, and states no level if it is the same throughout."""
     values = data.links.data
     top = values.max(initial=0)
     if top > 10:
         raise RefusedError(f"Trust runs up to {top:g}. It must be on 0-1 or 1-10, with negative values for distrust.")
-    levels = np.clip(np.floor(values * (10 if top <= 1 else 1) + 0.5), 1, 10).astype(int).tolist()
-    return [
-        DISTRUST if value < 0 else level if data.states_levels or not value else None
-        for value, level in zip(values, levels, strict=True)
-    ]
+    levels = np.clip(np.floor(values * (10 if top <= 1 else 1) + 0.5), 1, 10).astype(int)
+    return np.where(values < 0, DISTRUST, np.where(data.states_levels | (values == 0), levels, _UNSTATED))
+
+
+def _stance(level: int) -> dict[str, int | None]:
+    """The links are public already, so their shared copy is not blurred."""
+    return {
+        "following": level != DISTRUST,
+        "level": level or None,
+        "shared_level": band(level) if level == DISTRUST else level or DEFAULT_LEVEL,
+        "is_evidence": level == _UNSTATED,
+    }
 
 
 def _check_ids(data: Dataset) -> None:
