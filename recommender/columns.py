@@ -1,8 +1,9 @@
 """The three kinds of table that researchers bring, and the names that their columns go by."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+from recommender.text import column_name
 
 # Column names, in lower case and without punctuation, a plural or a final "id".
 _MEMBER = {"user", "member", "u", "username", "customer", "person", "reviewer"}
@@ -48,7 +49,7 @@ class Layout:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower()).removesuffix("s").removesuffix("id")
+    return column_name(name).removesuffix("s").removesuffix("id")
 
 
 RATINGS = Layout("user item rating", (_MEMBER, _FILM, _STARS))

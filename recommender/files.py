@@ -1,12 +1,10 @@
 """Reads research files: rows of `user item rating`, `truster trusted value` or `user item`."""
 
 import csv
-import gzip
 import io
 import math
 import re
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -17,10 +15,11 @@ from recommender.arrays import Ints
 from recommender.columns import PAIRS, RATINGS, TRUST, Layout
 from recommender.data import Rows
 from recommender.errors import InputError
-from recommender.text import decode
+from recommender.text import DAMAGE, SEPARATORS, cannot_read, decode, unpacked
 
 MAX_BYTES = 2**30
-SEPARATORS = ("::", "\t", ";", ",", "|", " ")
+LARGEST_VALUE = 10**9
+"""Models square and sum values, some in single precision."""
 SAMPLE_LINES = 100
 PLAIN_NUMBERS = re.compile(r"[-0-9. \t\n,;|]*")
 NEEDLESS_ZERO = re.compile(r"0(?:(?<![0-9.]0)[0-9]|(?<=-0)(?!\.))")
@@ -62,9 +61,9 @@ def _read(path: str | Path, layout: Layout) -> Rows:
 def _text(path: str | Path) -> str:
     try:
         with Path(path).open("rb") as file:
-            data = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file).read(MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+            data = unpacked(file).read(MAX_BYTES + 1)
+    except DAMAGE as error:
+        raise InputError(cannot_read(path, error)) from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_BYTES >> 20} MiB, unpacked.")
     text = decode(data)
@@ -91,7 +90,7 @@ def _separator(text: str, layout: Layout) -> str:
     needed = 2 if layout.implied_value is not None else 3
     split = {
         separator: sum(len(fields) >= needed for _, fields in islice(_lines(text[:20_000], separator), SAMPLE_LINES))
-        for separator in SEPARATORS
+        for separator in (*SEPARATORS, " ")
     }
     return next(separator for separator, count in split.items() if count >= 0.6 * max(split.values()))
 
@@ -154,7 +153,9 @@ def _numeric_rows(text: str, first_line: int, separator: str, columns: list[int]
     except ValueError:
         return None
     values = table["value"].copy() if len(columns) == 3 else np.full(len(table), layout.implied_value, np.float64)
-    return Rows(_as_text(table["source"]), _as_text(table["target"]), values) if np.isfinite(values).all() else None
+    if not (np.abs(values) <= LARGEST_VALUE).all():
+        return None
+    return Rows(_as_text(table["source"]), _as_text(table["target"]), values)
 
 
 def _as_text(ids: Ints) -> list[str]:
@@ -176,8 +177,9 @@ def _rows(lines: Iterable[Line], columns: list[int], layout: Layout) -> Rows:
         if third:
             field = fields[third[0]]
             value = numbers[field] if field in numbers else numbers.setdefault(field, _number(field))
-            if value is None:
-                raise InputError(f"line {line}: the {layout.expected.split()[2]} {field[:60]!r} is not a number.")
+            if value is None or abs(value) > LARGEST_VALUE:
+                fault = "is not a number" if value is None else f"is beyond the limit of ±{LARGEST_VALUE:,}"
+                raise InputError(f"line {line}: the {layout.expected.split()[2]} {field[:60]!r} {fault}.")
         sources.append(sys.intern(source))
         targets.append(sys.intern(target))
         values.append(value)

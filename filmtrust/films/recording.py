@@ -29,9 +29,9 @@ def record_films(facts: Sequence[Facts], source: Source | None) -> list[int]:
         else:
             new.setdefault(identity(one), one)
     if source and source.kind == Source.Kind.CATALOGUE:  # it knows better than one member's file
-        for some in batches(known):
+        for some in batches(list(known)):
             adopted = Film.objects.filter(pk__in=some, source__kind=Source.Kind.IMPORT)
-            _correct({film: known[film] for film in adopted.values_list("pk", flat=True)})
+            _correct({film: known.pop(film) for film in adopted.values_list("pk", flat=True)})
             adopted.update(source=source)
     fill_in(known)
     created = dict(zip(new, create_films(list(new.values()), source), strict=True))

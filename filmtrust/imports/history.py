@@ -4,18 +4,14 @@
 """
 
 from datetime import date, datetime
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from filmtrust.films.facts import Facts
+from recommender.data import Scale as Scale
 
 Level = Literal[-1, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
-
-
-class Scale(NamedTuple):
-    low: float
-    high: float
 
 
 class Rated(Struct, omit_defaults=True):

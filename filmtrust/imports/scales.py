@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from filmtrust.imports.history import Scale
+from filmtrust.recommendations.snapshots import SCALE
 
-STARS = Scale(0.5, 5)
+STARS = SCALE
 TEN = Scale(1, 10)
 HUNDRED = Scale(0, 100)
 LONGEST_SCORE = 50

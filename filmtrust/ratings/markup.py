@@ -10,6 +10,8 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 MARK = "||"
+MOST_REOPENINGS = 20
+"""Emphasis or a link is closed at each mark and opened again. Without an end to that, the HTML grows as a square."""
 _HIDE = '<label class="spoiler"><input type="checkbox" aria-label="Show the spoiler"><span>'
 _SHOW = "</span></label>"
 
@@ -35,16 +37,21 @@ def _hide_spoilers(state: StateCore) -> None:
     left = marks - marks % 2
     for block in blocks:
         tokens = [_html(_HIDE)] * (left % 2)
-        opened: list[Token] = []
+        opened: list[tuple[Token, int]] = []  # each with the marks that were left when it opened
         for token in _split(block.children or []):
             if token.type == "text" and token.content == MARK and left:
                 left -= 1
-                closed = [Token(one.type.replace("_open", "_close"), one.tag, -1) for one in reversed(opened)]
-                tokens += [*closed, _html(_HIDE if left % 2 else _SHOW), *opened]
+                tokens += [Token(one.type.replace("_open", "_close"), one.tag, -1) for one, _ in reversed(opened)]
+                opened = [(one, then) for one, then in opened if then - left <= MOST_REOPENINGS]
+                tokens += [_html(_HIDE if left % 2 else _SHOW), *(one for one, _ in opened)]
                 continue
+            if token.nesting > 0:
+                opened.append((token, left))
+            elif token.nesting < 0:
+                if not opened:  # it was closed for good at a mark
+                    continue
+                opened.pop()
             tokens.append(token)
-            if token.nesting:
-                opened = [*opened, token] if token.nesting > 0 else opened[:-1]
         block.children = tokens + [_html(_SHOW)] * (left % 2)
 
 

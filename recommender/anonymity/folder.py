@@ -110,7 +110,7 @@ def _is_from_export(path: Path) -> bool:
             return (
                 path.suffix == ".json" or hashlib.file_digest(file, "sha256").hexdigest() == sheet["sha256"][path.name]
             )
-    except (OSError, ValueError, LookupError, TypeError):
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         return False
 
 

@@ -1,7 +1,9 @@
 """Every prediction method, behind one interface."""
 
+import io
 import json
 from collections.abc import Mapping
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -27,6 +29,7 @@ from recommender.models.neighbours import ItemPearson, MaxDifference, MoleTrust,
 from recommender.models.tidaltrust import TidalTrust
 from recommender.models.trustwalker import TrustWalker
 from recommender.storage import restore
+from recommender.text import cannot_read
 
 MODELS: dict[str, type[Model[Any]]] = {
     model.name: model
@@ -63,7 +66,10 @@ def create_model(name: str = DEFAULT_MODEL, parameters: Mapping[str, Any] | None
 def load_model(path: str | Path) -> Model[Any]:
     """A model as `Model.save` wrote it, ready to predict."""
     try:
-        with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+        content, size = Path(path).read_bytes(), sha256().digest_size
+        if sha256(memoryview(content)[:-size]).digest() != content[-size:]:
+            raise ValueError
+        with np.lib.npyio.NpzFile(io.BytesIO(content)) as arrays:
             header = json.loads(arrays["header"].tobytes())
             if header["format"] > FORMAT:
                 raise InputError(f"{path} was saved by a newer version of FilmTrust.")
@@ -76,7 +82,7 @@ def load_model(path: str | Path) -> Model[Any]:
     except InputError:
         raise
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+        raise InputError(cannot_read(path, error)) from None
     except (BadZipFile, EOFError, KeyError, TypeError, ValueError):
         raise InputError(f"{path} is not a saved model, or is damaged.") from None
     return model.adopt(data, learned)

@@ -1,7 +1,9 @@
+import io
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable
 from dataclasses import asdict, dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
@@ -91,14 +93,16 @@ class Model(Parameters, ABC, Generic[Learned]):
         return picks
 
     def save(self, path: str | Path) -> None:
-        """Writes the model and its data as one file of plain arrays, which `load_model` reads."""
+        """Writes the model and its data as one file of plain arrays and their checksum, which `load_model` reads."""
         data = self._fitted()
         header = {"format": FORMAT, "model": self.name, "parameters": asdict(self), "scale": data.scale}
         text = json.dumps(header | {"members": data.members.ids, "films": data.films.ids}, default=_plain)
         arrays = flatten(data.ratings, "ratings") | flatten(data.links, "links")
         arrays |= {} if self.learns is Nothing else flatten(self.learned, "learned")
-        with Path(path).open("wb") as file:
-            np.savez(file, allow_pickle=False, header=np.frombuffer(text.encode(), np.uint8), **arrays)
+        content = io.BytesIO()
+        np.savez(content, allow_pickle=False, header=np.frombuffer(text.encode(), np.uint8), **arrays)
+        content.write(sha256(content.getbuffer()).digest())  # readers of ZIPs ignore what follows one
+        Path(path).write_bytes(content.getbuffer())
 
     def _fitted(self) -> Dataset:
         if not hasattr(self, "data"):

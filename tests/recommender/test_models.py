@@ -1,6 +1,5 @@
 """What every model promises."""
 
-import json
 from functools import cache
 from itertools import product
 
@@ -158,15 +157,13 @@ def test_a_damaged_file_is_refused(name, saved):
             load_model(saved)
 
 
-def test_a_file_with_a_missing_part_or_from_a_newer_version_is_refused(name, saved):
+def test_a_file_that_was_edited_or_is_from_a_newer_version_is_refused(name, saved, monkeypatch):
     with np.load(saved) as file:
         arrays = dict(file)
-    newer = json.dumps(json.loads(arrays["header"].tobytes()) | {"format": 99}).encode()
-    for message, parts in [
-        ("damaged", dict(list(arrays.items())[:-1])),
-        ("damaged", arrays | {"ratings.data": np.array([{}])}),
-        ("newer", arrays | {"header": np.frombuffer(newer, np.uint8)}),
-    ]:
-        np.savez(saved.with_suffix(".npz"), **parts)
-        with pytest.raises(InputError, match=message):
-            load_model(saved.with_suffix(".npz"))
+    np.savez(edited := saved.with_suffix(".npz"), **arrays | {"ratings.data": arrays["ratings.data"] * np.nan})
+    with pytest.raises(InputError, match="damaged"):
+        load_model(edited)
+    monkeypatch.setattr("recommender.models.base.FORMAT", 99)
+    fitted(name).save(saved)
+    with pytest.raises(InputError, match="newer"):
+        load_model(saved)

@@ -1,28 +1,27 @@
 """Finds a data set's tables, by their headers rather than their names, and streams their lines."""
 
-import gzip
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO
 
 from filmtrust.core.errors import RefusedError
-from recommender.text import decode
+from recommender.text import DAMAGE, SEPARATORS, cannot_read, column_name, decode, unpacked
 
 Progress = Callable[[str, int, int], None]
 """Told a stage, how much of it is done, and out of how much."""
 File = Path | zipfile.Path
 
 SUFFIXES = (".csv", ".tsv", ".dat", ".txt", ".gz")
-SEPARATORS = ("::", "\t", ";", ",", "|")
 PIECE = 2**20
-_DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError)
+LARGEST_SMALL_TABLE = 200 * 2**20
+_DAMAGE = (*DAMAGE, ValueError, OverflowError, RuntimeError)
+"""With what zipfile raises for an impossible offset or a password."""
 
 
 class Role(Enum):
@@ -63,7 +62,11 @@ class Table:
             size, number = _size(self.file), self.first_line
             for _ in range(self.first_line - 1):
                 text.readline()
-            while lines := text.readlines(PIECE):
+            while piece := text.read(PIECE):
+                rest = text.readline(PIECE)
+                lines = (piece + rest).removesuffix("\n").split("\n")
+                if len(rest) == PIECE:
+                    raise RefusedError(f"{self.name}, line {number + len(lines) - 1}, is over the limit of 1 MB.")
                 yield number, lines
                 number += len(lines)
                 progress(f"Reading {self.name}", raw.tell(), size)
@@ -71,8 +74,10 @@ class Table:
     def lines(self) -> list[str]:
         """The whole of a small table, in any usual encoding."""
         with _opened(self.file) as (_, content):
-            text = decode(content.read())
-        if text is None:
+            data = content.read(LARGEST_SMALL_TABLE + 1)
+        if len(data) > LARGEST_SMALL_TABLE:
+            raise RefusedError(f"{self.name} is over the limit of {LARGEST_SMALL_TABLE >> 20} MB, unpacked.")
+        if (text := decode(data)) is None:
             raise RefusedError(f"{self.name} is not a text file.")
         return io.StringIO(text, newline=None).readlines()[self.first_line - 1 :]
 
@@ -88,7 +93,7 @@ def tables_at(path: Path) -> dict[Role, Table]:
             path.stat()
             files = [path, *_within(path.parent, depth=0)] if _table(path) else []
     except _DAMAGE as error:
-        raise RefusedError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+        raise RefusedError(cannot_read(path, error)) from None
     tables: dict[Role, Table] = {}
     for file in files:
         if found := _table(file):
@@ -99,7 +104,8 @@ def tables_at(path: Path) -> dict[Role, Table]:
 
 def _within(folder: File, depth: int = 1) -> list[File]:
     """Its files or, if it holds none that could be tables, those of the folders in it."""
-    entries: list[File] = sorted((one for one in folder.iterdir() if one.name[0] not in "._"), key=lambda one: one.name)
+    visible = (one for one in folder.iterdir() if one.name[:1] not in "._" and one.name.isprintable())
+    entries: list[File] = sorted(visible, key=lambda one: one.name)
     files = [one for one in entries if one.name.lower().endswith(SUFFIXES) and one.is_file()]
     if files or not depth:
         return files
@@ -112,7 +118,7 @@ def _table(file: File) -> tuple[list[Role], Table] | None:
         opening = content.read(4096).replace(b"\0", b"").decode("ascii", "ignore").splitlines()
         for number, line in enumerate(opening[:10], 1):
             separator = max(SEPARATORS, key=line.count)
-            columns = [re.sub(r"[^a-z]", "", cell.lower()) for cell in line.split(separator)]
+            columns = list(map(column_name, line.split(separator)))
             table = Table(file, separator, columns, number + 1)
             for pattern, implied in _HEADLESS.items():
                 if re.fullmatch(pattern, line.strip()):
@@ -127,10 +133,9 @@ def _opened(file: File) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     """The file as it is stored, and its content."""
     try:
         with file.open("rb") as raw:
-            is_packed = cast(Any, raw).peek(2).startswith(b"\x1f\x8b")
-            yield raw, cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if is_packed else raw
+            yield raw, unpacked(raw)
     except _DAMAGE as error:
-        raise RefusedError(f"Cannot read {file.name}: {getattr(error, 'strerror', None) or error}.") from None
+        raise RefusedError(cannot_read(file.name, error)) from None
 
 
 def _size(file: File) -> int:

@@ -56,10 +56,10 @@ class Imdb(Catalogue):
         films = (
             (key, *rest)
             for key, kind, is_adult, *rest in rows(Role.TITLES, _TITLE_COLUMNS)
-            if kind.strip().lower() in FILM_TYPES and is_adult != "1"
+            if kind.strip().lower() in FILM_TYPES and whole_number(is_adult) != 1
         )
         self.count = scratch.executemany("INSERT OR IGNORE INTO film VALUES (?, ?, ?, ?, ?, ?)", films).rowcount
-        votes = (row for row in rows(Role.VOTES) if row[1].isdecimal())
+        votes = ((film, count) for film, text in rows(Role.VOTES) if (count := whole_number(text)))
         scratch.executemany(f"INSERT OR IGNORE INTO votes {_OF_A_FILM}", votes)
         scratch.executemany(f"INSERT INTO aka {_OF_A_FILM}", rows(Role.OTHER_TITLES))
         credits = ((film, person) for film, people in rows(Role.CREW) if people != NULL for person in people.split(","))
@@ -93,7 +93,7 @@ class Imdb(Catalogue):
         chosen, width = itemgetter(*map(table.columns.index, columns)), len(table.columns)
         for first, lines in table.pieces(progress):
             for number, line in enumerate(lines, first):
-                cells = line.rstrip("\n").split("\t")
+                cells = line.split("\t")
                 if len(cells) == width and (row := chosen(cells))[0][2:].isdecimal() and all(row[:4]):
                     yield row
                 elif line.strip():

@@ -9,9 +9,13 @@ from numpy.typing import NDArray
 from filmtrust.catalogue.sources.base import RATING, Catalogue, whole_number
 from filmtrust.catalogue.sources.files import Progress, Role, Table
 from filmtrust.core.errors import RefusedError
-from filmtrust.films.facts import Facts, imdb_id_of
+from filmtrust.films.facts import LONGEST_TITLE, Facts, imdb_id_of
 from filmtrust.films.titles import movielens_title, with_year
 from filmtrust.ratings.models import STARS
+from recommender.text import cells_of
+
+LONGEST_CELL = 4 * LONGEST_TITLE
+"""A title comes with its other titles."""
 
 
 class MovieLens(Catalogue):
@@ -39,13 +43,13 @@ class MovieLens(Catalogue):
     def _rows(self, table: Table, needed: str = "movieid") -> Iterator[tuple[int, dict[str, str]]]:
         for number, line in enumerate(table.lines(), table.first_line):
             try:
-                cells = line.split("::") if table.separator == "::" else _cells(line, table.separator)
+                cells = cells_of(line, table.separator)
             except csv.Error:
-                cells = [line]
-            row = dict(zip(table.columns, map(str.strip, cells), strict=False))
+                cells = [line.strip()]
+            row = dict(zip(table.columns, cells, strict=False))
             if (
                 (key := whole_number(row.get("movieid", ""))) is not None
-                and row.get(needed)
+                and 0 < len(row.get(needed, "").strip("\0")) <= LONGEST_CELL
                 and not any(cells[len(table.columns) :])
             ):
                 yield key, row
@@ -53,18 +57,14 @@ class MovieLens(Catalogue):
                 self.fault(table, number)
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    """Each line is read alone, so that a stray quotation mark spoils no other."""
-    return next(csv.reader([line.rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
-
-
 def _ratings(table: Table, progress: Progress, top: int) -> NDArray[np.void]:
     columns = [table.columns.index(name) for name in Role.RATINGS.value]
     separator, parts = table.separator[0], [np.empty(0, RATING)]
     for first, lines in table.pieces(progress):
-        text = "".join(lines).replace("::", ":").replace('"', "")
+        text = "\n".join(lines).replace("::", ":").replace('"', "")
         text = text if separator == "," else text.replace(",", ".")
-        if not (rows := [line for line in text.split("\n") if line.strip(f" {separator}")]):
+        text = text.replace(f".0{separator}", separator)  # a data frame may have made floats of the ids
+        if not (rows := [line for line in text.split("\n") if line.strip(f" {separator}")[:1] not in "#"]):
             continue
         try:
             parts.append(np.loadtxt(rows, RATING, delimiter=separator, usecols=columns, ndmin=1))

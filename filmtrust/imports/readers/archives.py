@@ -4,19 +4,18 @@ import gzip
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from filmtrust.core.errors import RefusedError
 from filmtrust.imports.readers import limits
 from filmtrust.imports.readers.errors import DamagedError
+from recommender.text import DAMAGE, GZIP
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-GZIP = b"\x1f\x8b"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError, OverflowError)
+ZIP_ERRORS = (*DAMAGE, ValueError, OverflowError)
 
 _JUNK = re.compile(r"(?:^|/)(?:__MACOSX/|\._|\.DS_Store$|~\$)|/$")
 _PROTECTED = "The file is protected by a password. Save it without one."

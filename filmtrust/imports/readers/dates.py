@@ -6,8 +6,6 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
-from dateutil import parser
-
 from filmtrust.films.facts import FIRST_YEAR
 from filmtrust.imports.readers.errors import AmbiguousDatesError, RowError
 from filmtrust.imports.readers.tables import Table
@@ -44,22 +42,30 @@ def in_column(table: Table, key: str, day_first: bool | None) -> Dates:
 
 
 def reader(day_first: bool | None = None) -> Dates:
-    latest = datetime.now(UTC) + timedelta(hours=14)  # it is already tomorrow somewhere
-
     @cache
     def read(text: str) -> datetime | None:
         if is_blank(text):
             return None
         try:
-            moment = _parse(text, day_first is not False)
-            moment = moment if moment.utcoffset() is not None else moment.replace(tzinfo=UTC)
+            return checked(_parse(text, day_first is not False), text)
         except (ValueError, ArithmeticError):
-            raise RowError(f"The date {shown(text)} cannot be read. Write it as YYYY-MM-DD.") from None
-        if moment > latest:
-            raise RowError(f"The date {shown(text)} is in the future.")
-        return moment
+            raise _unreadable(text) from None
 
     return read
+
+
+def checked(moment: datetime, text: str) -> datetime:
+    """With a time zone, if it lies between the first film and now."""
+    moment = moment if moment.utcoffset() is not None else moment.replace(tzinfo=UTC)
+    if moment.year < FIRST_YEAR:
+        raise _unreadable(text)
+    if moment > datetime.now(UTC) + timedelta(hours=14):  # it is already tomorrow somewhere
+        raise RowError(f"The date {shown(text)} is in the future.")
+    return moment
+
+
+def _unreadable(text: str) -> RowError:
+    return RowError(f"The date {shown(text)} cannot be read. Write it as YYYY-MM-DD.")
 
 
 def _parse(text: str, day_first: bool) -> datetime:
@@ -73,10 +79,7 @@ def _parse(text: str, day_first: bool) -> datetime:
         if year < 100:
             year += 2000 if year < 70 else 1900
         text = f"{datetime(year, int(month), int(day)):%Y-%m-%d} {found[5] or ''}".strip()
-    moment = _spelled(text)
-    if moment.year < FIRST_YEAR:
-        raise ValueError
-    return moment
+    return _spelled(text)
 
 
 def _spelled(text: str) -> datetime:
@@ -88,6 +91,8 @@ def _spelled(text: str) -> datetime:
             return datetime.strptime(text, form)
     if len(text) > 60 or not re.match(r"\d{4}\D|.*[a-zA-Z]{3}", text):
         raise ValueError
+    from dateutil import parser
+
     moment = parser.parse(text, default=datetime(4, 1, 1), tzinfos=lambda _, offset: offset)
     if moment.day == 1 and parser.parse(text, default=datetime(4, 1, 2), ignoretz=True).day != 1:
         raise ValueError

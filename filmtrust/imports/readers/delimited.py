@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from filmtrust.imports.readers import limits
 from filmtrust.imports.readers.errors import DamagedError
+from recommender.text import cells_of
 
 SEPARATORS = ",;\t|"
 
@@ -50,6 +51,5 @@ def _alone(line: str, number: int, separator: str) -> Line:
     elif line.count('"') % 2:
         fault = f"A quotation mark is not closed in {line.strip()[:80]!r}."
     else:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        return Line(number, [cell.strip() for cell in cells])
+        return Line(number, cells_of(line, separator))
     return Line(number, [cell.strip(' "\n') for cell in line[:1000].split(separator)], fault)

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from filmtrust.core.errors import RefusedError
-from filmtrust.imports import own_format
 from filmtrust.imports.history import History, Scale
-from filmtrust.imports.readers import criticker, imdb, letterboxd, movielens, spreadsheet, trakt
+from filmtrust.imports.readers import criticker, imdb, letterboxd, movielens, own, spreadsheet, trakt
 from filmtrust.imports.readers.archives import check_size
 from filmtrust.imports.readers.documents import Document
 from filmtrust.imports.readers.ledger import Ledger
@@ -53,8 +52,8 @@ def read_history(
     """
     check_size(content)
     sources = open_all(content, name)
-    if own := _own_export(sources):
-        return own_format.read(own.text.encode())
+    if export := _own_export(sources):
+        return own.read(export.text.encode())
     current = [source for source in sources if not letterboxd.DISCARDED.search(source.path)]
     found = _formats_of(current)
     chosen = next((known for known in FORMATS if any(known is other for _, other in found)), None)

@@ -11,7 +11,8 @@ from filmtrust.imports.scales import read_score
 SAMPLE = 200
 LONGEST_CELL = 400
 
-_YEAR = re.compile(r"(?:18|19|20)\d\d(?:\.0)?")
+_YEAR = re.compile(r"(?:1[,.\s']?[89]|2[,.\s']?0)\d\d(?:\.0)?")
+"""A spreadsheet may write 1995 as 1,995, which must not pass for two stars."""
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|(?:\d\d?[ -][a-z]{3,9}|[a-z]{3,9} \d\d?),?[ -]\d{2,4}", re.I)
 _IMDB = re.compile(r"(?:.*imdb\.com/.*)?tt\d{5,}.*")
 _CERTIFICATE = re.compile(r"G|PG(?:-?13)?|R|NC-17|U|12A|TV-\w+")

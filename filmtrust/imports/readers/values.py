@@ -5,8 +5,6 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from markdownify import markdownify
-
 from filmtrust.films.facts import FIRST_YEAR, LONGEST_RUNTIME, LONGEST_TITLE, Facts, last_year
 from filmtrust.imports.history import Scale
 from filmtrust.imports.readers.errors import RowError
@@ -16,10 +14,13 @@ from filmtrust.ratings.models import LONGEST_NOTE, LONGEST_REVIEW, LONGEST_TAG, 
 
 BLANKS = frozenset(("", "-", "--", "–", "—", "?", "??", "????", "n/a", "na", "#n/a", "null", "none", "nan", "\\n"))
 YES = frozenset(("yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "si", "sí", "rewatch", "wahr", "vrai"))
+MOST_HTML_TAGS = 1000
+"""The time that converting takes grows with the square of their number."""
 
 _UNSAFE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\u200b]")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _TAG = re.compile(r"</?(?:a|b|i|u|s|p|em|strong|br|blockquote|span|div|ul|ol|li|h[1-6]|img|cite)(?:\s[^<>]*)?/?>", re.I)
+_STRAY_BRACKET = re.compile(r"<(?!/?[a-z][^<>]*>|!--[^<>]*-->)", re.I)
 _YEAR = re.compile(r"(\d)[,.\s']?(\d{3})(?:[.,]0+|[-/]\d\d[-/]\d\d.*)?|(?:.{1,15}[-/. ])(\d{4})")
 _WHOLE = re.compile(r"(?:(\d{1,10})|(\d{1,3}(?:[,.\s']\d{3}){1,3}))(?:[.,]0)?(?: ?min\w*)?")
 
@@ -114,22 +115,31 @@ def names(text: str) -> tuple[str, ...]:
 
 
 def tags(text: str) -> list[str]:
-    found = _parts(text)
+    return checked_tags(_parts(text))
+
+
+def checked_tags(found: list[str]) -> list[str]:
     if len(found) > MOST_TAGS or any(len(tag) > LONGEST_TAG for tag in found):
-        raise RowError(f"The tags {shown(text)} are over the limit of {MOST_TAGS}, of {LONGEST_TAG} characters each.")
+        text = shown(", ".join(found))
+        raise RowError(f"The tags {text} are over the limit of {MOST_TAGS}, of {LONGEST_TAG} characters each.")
     return found
 
 
 def markdown(text: str, what: str = "review") -> str:
     """From plain text or HTML, with its line breaks."""
-    if not text:
-        return ""
-    longest = LONGEST_REVIEW if what == "review" else LONGEST_NOTE
-    if len(text) <= 5 * longest:  # tags may make up the difference
+    if len(text) <= 5 * _longest(what):  # tags may make up the difference
         text = _from_html(text, what) if _TAG.search(text) else _decode_entities(text)
-    if len(text) > longest:
-        raise RowError(f"The {what} {shown(text)} is longer than {longest:,} characters.")
-    return text.strip()
+    return checked_text(text, what).strip()
+
+
+def checked_text(text: str, what: str) -> str:
+    if len(text) > _longest(what):
+        raise RowError(f"The {what} {shown(text)} is longer than {_longest(what):,} characters.")
+    return text
+
+
+def _longest(what: str) -> int:
+    return LONGEST_REVIEW if what == "review" else LONGEST_NOTE
 
 
 def _parts(text: str) -> list[str]:
@@ -137,9 +147,15 @@ def _parts(text: str) -> list[str]:
 
 
 def _from_html(text: str, what: str) -> str:
-    broken = re.sub(r"(?:<br ?/?>)?\r?\n", "<br/>", text)
+    from markdownify import markdownify  # slow to load, and a web process never needs it
+
+    broken = _STRAY_BRACKET.sub("&lt;", re.sub(r"(?:<br ?/?>)?\r?\n", "<br/>", text))
+    if broken.count("<") > MOST_HTML_TAGS:
+        raise RowError(f"The {what} {shown(text)} has more than {MOST_HTML_TAGS:,} HTML tags and line breaks.")
     try:
-        converted = markdownify(broken, escape_asterisks=False, escape_underscores=False, heading_style="atx")
+        converted = markdownify(
+            broken, escape_asterisks=False, escape_underscores=False, heading_style="atx", strip=["pre"]
+        )
     except Exception:  # the parser has no one error for markup that it rejects
         raise RowError(f"The HTML in the {what} {shown(text)} cannot be read.") from None
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in clean(converted).split("\n")))

@@ -11,8 +11,6 @@ import sys
 from contextlib import suppress
 from io import BytesIO
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
 MEMORY = 2**30
 SECONDS = 30
 MOST_OUTPUT = 50 * 2**20
@@ -32,6 +30,8 @@ def read_sheets(content: bytes) -> Sheets | None:
 
 
 def _sheets(content: bytes) -> Sheets:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum  # only the child loads it
+
     book = CalamineWorkbook.from_filelike(BytesIO(content))
     sheets = {}
     for sheet in book.sheets_metadata:

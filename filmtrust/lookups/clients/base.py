@@ -58,7 +58,7 @@ class Reply:
     def read(self, shape: type[T]) -> T:
         try:
             return msgspec.json.decode(self.body, type=shape)
-        except ValueError:
+        except (ValueError, RecursionError):
             raise UnreadableError("Its reply was empty, or could not be read.") from None
 
 

@@ -4,6 +4,8 @@ import io
 import json
 import zipfile
 from datetime import UTC, datetime
+from itertools import groupby, starmap
+from string import ascii_uppercase
 from xml.sax.saxutils import escape
 
 from filmtrust.imports.readers import read_history
@@ -58,7 +60,8 @@ def workbook(**sheets):
         "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
     }
     for at, cells in enumerate(sheets.values(), 1):
-        body = "".join(f"<row>{_cell(address, value)}</row>" for address, value in cells.items())
+        rows = groupby(cells.items(), lambda cell: cell[0].lstrip(ascii_uppercase))
+        body = "".join(f"<row>{''.join(starmap(_cell, row))}</row>" for _, row in rows)
         files[f"xl/worksheets/s{at}.xml"] = f"<worksheet><sheetData>{body}</sheetData></worksheet>"
     return zipped(files)
 

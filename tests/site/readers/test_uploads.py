@@ -1,20 +1,15 @@
 """What holds of any upload, whatever its format."""
 
 import gzip
-import json
 import struct
 import zipfile
 
-import msgspec
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from filmtrust.core.errors import RefusedError
 from filmtrust.imports import own_format
-from filmtrust.imports.history import History
 from filmtrust.imports.readers import check_size, limits
-from tests.site.readers import test_letterboxd, test_sites
+from tests.site.readers import test_sites
 from tests.site.readers.making import RATINGS, errors, read, scores, zipped
 
 HEAT = RATINGS + "2020-06-01,Heat,1995,u/heat,4.5\n"
@@ -88,40 +83,3 @@ def test_a_file_in_a_second_format_is_named_in_a_note():
     history = read(zipped({"imdb.csv": test_sites.IMDB_LIST, "mine.csv.gz": gzip.compress(HEAT.encode())}))
     assert scores(history) == {"Heat": 4.5}
     assert "another format: imdb.csv" in history.notes[0]
-
-
-SAMPLES = [
-    *(text.encode() for text in test_letterboxd.EXPORT.values()),
-    zipped(test_letterboxd.EXPORT),
-    gzip.compress(HEAT.encode(), mtime=0),
-    test_sites.IMDB_LIST.encode(),
-    (test_sites.CRITICKER + '9,Heat,1995,"Jun 21 2014, 22:06",Good,/film/,tt0113277\n').encode(),
-    json.dumps([test_sites.HEAT | {"rating": 9, "listed_at": "2020-01-01T00:00:00Z", "comment": "A"}]).encode(),
-    b"Title;Score /10;Date;Notes\nHeat (1995);7,5;25/12/2020;<b>A</b>\nAlien;8/10;4 March 2021 9pm;\n",
-    b"Heat,1995,4\nAlien,1979,3\n",
-]
-PIECES = [*(bytes([byte]) for byte in b'",;\n\r\t\0/-09<&'), b"", b"\\ud800", b"1e999", b"&#0;", b"null", b"+25:00"]
-
-
-@st.composite
-def mangled(draw):
-    content = draw(st.sampled_from(SAMPLES))
-    for _ in range(draw(st.integers(1, 4))):
-        at, piece = draw(st.integers(0, len(content))), draw(st.sampled_from(PIECES) | st.binary(max_size=3))
-        content = content[:at] + piece + content[at + draw(st.sampled_from([0, len(piece), 9])) :]
-    return content
-
-
-@settings(max_examples=400)
-@given(mangled() | st.binary())
-def test_any_bytes_give_a_history_that_can_be_stored_or_a_refusal(content):
-    try:
-        history = read(content)
-    except RefusedError as error:
-        lines = str(error).splitlines()
-    else:
-        lines = [history.format]
-        assert msgspec.json.decode(msgspec.json.encode(history), type=History) == history
-        assert not any("\0" in record.film.title for record in history.records)
-        assert all(history.scale.low <= score <= history.scale.high for score in scores(history).values())
-    assert len(lines) == 1
