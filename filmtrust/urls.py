@@ -7,3 +7,4 @@ urlpatterns = [
     path("accounts/", include("filmtrust.pages.signin.urls")),
     path("admin/", admin.site.urls),
 ]
+handler500 = "filmtrust.pages.failures.server_error"

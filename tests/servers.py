@@ -3,10 +3,12 @@
 import atexit
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -34,22 +36,81 @@ def wait_until(condition, seconds=30, pause=0.02):
     return result
 
 
+def children_of(pid):
+    rows = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True).splitlines()
+    return [int(child) for child, parent in map(str.split, rows) if int(parent) == pid]
+
+
+class PostgreSQL:
+    """Without `fsync` it loses nothing when it is killed, though it would if the machine were."""
+
+    def __init__(self, fsync=False):
+        self.folder, port = Path(tempfile.mkdtemp(prefix="filmtrust-postgresql-")), free_port()
+        self.url = f"postgres://filmtrust@127.0.0.1:{port}/postgres"
+        self.options = ["-p", str(port), "-h", "127.0.0.1", "-k", "", "-c", f"fsync={fsync}"]
+        self.user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL will not run as root
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
+        options = ["--username=filmtrust", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"]
+        assert self._run("initdb", *options).wait() == 0
+        atexit.register(self.stop, signal.SIGQUIT)
+        self.start()
+
+    def _run(self, program, *options):
+        command = [find(program), "-D", self.folder, *options]
+        return subprocess.Popen(command, user=self.user, cwd="/", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    def start(self):
+        self.process = self._run("postgres", *self.options)
+        wait_until(self._answers, seconds=60)
+
+    def _answers(self):
+        import psycopg
+
+        if self.process.poll() is not None:  # it will not start until all of a killed server's processes have gone
+            self.process = self._run("postgres", *self.options)
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url):
+            return True
+
+    def stop(self, how=signal.SIGINT):
+        self.process.send_signal(how)
+        self.process.wait()
+
+    def kill(self):
+        self.process.send_signal(signal.SIGSTOP)  # so that it starts no more children
+        for child in children_of(self.process.pid):
+            os.kill(child, signal.SIGKILL)
+        self.stop(signal.SIGKILL)
+
+
+class Redis:
+    """It saves nothing, so it is empty each time it starts."""
+
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        atexit.register(self.kill)
+        self.start()
+
+    def start(self):
+        options = ["--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        self.process = subprocess.Popen([find("redis-server"), *options], stdout=subprocess.DEVNULL)
+        wait_until(self._is_listening)
+
+    def _is_listening(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
 @cache
 def postgresql():
     """The URL of a database on a server with nothing else in it."""
-    folder, port = Path(tempfile.mkdtemp(prefix="filmtrust-postgresql-")), free_port()
-    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL will not run as root
-    if user:
-        shutil.chown(folder, user)
-
-    def run(program, *arguments):
-        subprocess.run([find(program), "-D", folder, *arguments], user=user, cwd="/", check=True, capture_output=True)
-
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    run("initdb", "--username=filmtrust", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
-    run("pg_ctl", "start", "-l", folder / "log", "-o", f"-p {port} -h 127.0.0.1 -k '' -c fsync=off")
-    atexit.register(run, "pg_ctl", "stop", "-m", "immediate")
-    return f"postgres://filmtrust@127.0.0.1:{port}/postgres"
+    return PostgreSQL().url
 
 
 def new_postgresql_database():
@@ -62,14 +123,4 @@ def new_postgresql_database():
 
 
 def new_redis():
-    port = free_port()
-    options = ["--port", str(port), "--bind", "127.0.0.1", "--save", ""]
-    server = subprocess.Popen([find("redis-server"), *options], stdout=subprocess.DEVNULL)
-    atexit.register(server.kill)
-
-    def listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    wait_until(listening)
-    return f"redis://127.0.0.1:{port}/0"
+    return Redis().url

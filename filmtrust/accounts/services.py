@@ -1,17 +1,27 @@
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
-from django.db import transaction
+from django.db import OperationalError
 from django.urls import reverse
 from django.utils import timezone
 
-from filmtrust.accounts.models import LONGEST_TOKEN_NAME, MOST_TOKENS, AccessGrant, ApiToken, Invitation, Member
+from filmtrust.accounts.models import (
+    INVITATION_LIFE,
+    LONGEST_TOKEN_NAME,
+    MOST_TOKENS,
+    AccessGrant,
+    ApiToken,
+    Invitation,
+    Member,
+)
 from filmtrust.accounts.selectors import open_invitations, token_digest
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.rates import Rate
 from filmtrust.core.text import fold
+from filmtrust.core.transactions import a_moment_ago, atomic, take_turn
 from filmtrust.jobs.services import announce_change, announce_visibility
 
 MOST_OPEN_INVITATIONS = 200
@@ -19,23 +29,29 @@ PASSWORD_TRIES = Rate("password tries", most=5, seconds=15 * 60)
 """By a member who is signed in already, and so is past the limits on signing in."""
 
 
-@transaction.atomic
+@atomic
 def update_profile(member: Member, *, display_name: str, bio: str, visibility: str) -> None:
     stored = Member.objects.filter(pk=member.pk)
-    if stored.exclude(visibility=visibility).exists():
+    stored.update(display_name=display_name, search_key=fold(display_name), bio=bio)
+    if stored.exclude(visibility=visibility).update(visibility=visibility):
         announce_visibility(member.pk)
-    stored.update(display_name=display_name, search_key=fold(display_name), bio=bio, visibility=visibility)
     member.refresh_from_db()
 
 
-@transaction.atomic
+@atomic
 def base_picks_on_network(member: Member, alone: bool) -> None:
     if Member.objects.filter(pk=member.pk).exclude(network_only=alone).update(network_only=alone):
         announce_change(member.pk, shared=False)
     member.network_only = alone
 
 
+@atomic
 def invite(inviter: Member, *, note: str = "", follow_invitee: bool = True) -> Invitation:
+    """Links with no note are all alike, and a member may well want several at once."""
+    take_turn("invitations", inviter.pk)
+    recent = inviter.invitations.filter(expires_at__gt=a_moment_ago() + INVITATION_LIFE)
+    if note and (twin := recent.filter(note=note, follow_invitee=follow_invitee).first()):
+        return twin
     if open_invitations().filter(inviter=inviter).count() >= MOST_OPEN_INVITATIONS:
         raise RefusedError(f"You have {MOST_OPEN_INVITATIONS} open invitations, which is the limit. Withdraw one.")
     return Invitation.objects.create(inviter=inviter, note=note, follow_invitee=follow_invitee)
@@ -45,7 +61,7 @@ def withdraw_invitation(inviter: Member, invitation_id: int) -> None:
     inviter.invitations.filter(pk=invitation_id).delete()
 
 
-@transaction.atomic
+@atomic
 def issue_reset_link(member: Member, *, by: Member | None) -> str:
     """The path of a page where the member can choose a new password. It works once, for three days."""
     log_access(member, AccessGrant.Kind.RESET_LINK, by)
@@ -53,17 +69,19 @@ def issue_reset_link(member: Member, *, by: Member | None) -> str:
     return reverse("account_reset_password_from_key", kwargs=key)
 
 
-@transaction.atomic
+@atomic
 def issue_api_token(member: Member, *, by: Member | None) -> str:
     """An admin's token for a member, who is shown that it was made."""
     log_access(member, AccessGrant.Kind.API_TOKEN, by)
     return _new_token(member, f"Made by {by.username}"[:LONGEST_TOKEN_NAME] if by else "Made on the server")[1]
 
 
+@atomic
 def create_api_token(member: Member, name: str) -> tuple[ApiToken, str]:
     """A member's own token, with its secret."""
     if not 0 < len(name.strip()) <= LONGEST_TOKEN_NAME:
         raise RefusedError(f"A token needs a name, of up to {LONGEST_TOKEN_NAME} characters.")
+    take_turn("tokens", member.pk)
     if member.api_tokens.filter(name=name).exists():
         raise RefusedError("You already have a token of that name.")
     if member.api_tokens.count() >= MOST_TOKENS:
@@ -75,7 +93,8 @@ def note_token_use(token: ApiToken) -> None:
     """It writes once an hour, so that a request that only reads seldom has to."""
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at > timedelta(hours=1):
-        ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
+        with suppress(OperationalError):  # on a full disk, reading goes on
+            ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
 
 
 def revoke_api_token(member: Member, token_id: int) -> None:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.http import FileResponse
 from rest_framework.serializers import BooleanField, CharField, DateTimeField, IntegerField, ModelSerializer
 
@@ -13,6 +12,7 @@ from filmtrust.api.fields import Choice, Id, Shape
 from filmtrust.api.paging import PageQuery, paged
 from filmtrust.community.membership import leave
 from filmtrust.core.links import full_url
+from filmtrust.core.transactions import atomic
 from filmtrust.imports.exporting import archive_name, export_archive
 
 PROFILE = ("display_name", "bio", "visibility")
@@ -78,7 +78,7 @@ class Me(View):
         return self.member
 
     @operation(MeReply, body=MeInput)
-    @transaction.atomic
+    @atomic
     def patch(self, network_only: bool | None = None, **changes: str) -> Member:
         """Change your profile, or what your picks go by"""
         if changes:

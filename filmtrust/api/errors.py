@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist, RequestDataTooBig
 from django.core.handlers.exception import response_for_exception
-from django.http import Http404
+from django.http import Http404, HttpResponse, JsonResponse
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -11,7 +11,7 @@ from filmtrust.core.errors import RefusedError
 from filmtrust.core.rates import TooOftenError
 
 
-def handle(error: Exception, context: dict[str, Any]) -> Response:
+def handle(error: Exception, context: dict[str, Any]) -> HttpResponse:
     """Every error is `{"detail": "…"}`, with `fields` added where particular ones are at fault."""
     if isinstance(error, TooOftenError):
         return Response({"detail": str(error)}, status=429, headers={"Retry-After": str(error.wait)})
@@ -26,7 +26,10 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
     is_missing = isinstance(error, Http404 | ObjectDoesNotExist)  # another request may delete a row during this one
     if response := exception_handler(NotFound() if is_missing else error, context):
         return response
-    status = response_for_exception(context["request"]._request, error).status_code  # Django judges it, and logs it
+    judged = response_for_exception(context["request"]._request, error)  # which also logs it
+    if isinstance(judged, JsonResponse):
+        return judged
+    status = judged.status_code
     return Response({"detail": "The request could not be read." if status < 500 else "The site failed."}, status=status)
 
 

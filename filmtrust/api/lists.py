@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.shortcuts import get_object_or_404
 from rest_framework.serializers import BooleanField, CharField, DateTimeField, IntegerField
 
@@ -10,6 +9,7 @@ from filmtrust.api.base import View, operation
 from filmtrust.api.diary import ReactionsReply
 from filmtrust.api.fields import FilmReply, Id, MemberReply, PersonReply, Shape, optional_text
 from filmtrust.api.paging import PageQuery, paged
+from filmtrust.core.transactions import atomic
 from filmtrust.films.selectors import film_or_404
 from filmtrust.ratings.lists import selectors, services
 from filmtrust.ratings.models import LONGEST_LIST_NAME, LONGEST_NOTE, MOST_ITEMS, FilmList
@@ -130,7 +130,7 @@ class Items(ListView):
 
 class Item(ListView):
     @operation(ItemReply, body=ItemInput)
-    @transaction.atomic
+    @atomic
     def put(self, list_id: int, film_id: int, note: str | None = None, place: int | None = None) -> Any:
         """Add a film to a list, write its note, or move it"""
         film_list, film = self.editable(list_id), film_or_404(film_id)

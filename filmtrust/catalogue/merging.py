@@ -5,10 +5,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-from django.db import models, transaction
+from django.db import models
 from django.db.models import Q
 
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.transactions import atomic
 from filmtrust.films.models import Film, FilmName
 from filmtrust.films.recording import fill_in
 from filmtrust.films.selectors import facts_of, listed_films, references_to_films
@@ -19,7 +20,7 @@ from filmtrust.recommendations.services import request_build
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
-@transaction.atomic
+@atomic
 def merge_films(kept_by_duplicate: Mapping[int, int]) -> None:
     """A duplicate stays behind, unlisted, so that its address and its own outside ids lead to the kept film."""
     duplicates, kept = set(kept_by_duplicate), set(kept_by_duplicate.values())

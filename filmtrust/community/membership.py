@@ -14,6 +14,7 @@ from filmtrust.accounts.services import PASSWORD_TRIES
 from filmtrust.core.bulk import batches
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site, new_secret
+from filmtrust.core.transactions import atomic, take_turn
 from filmtrust.exports.services import review_exports
 from filmtrust.films.selectors import unused_films
 from filmtrust.jobs.models import Kind, Priority
@@ -43,7 +44,7 @@ def create_first_admin(token: str, *, username: str, password: str) -> Member:
     return admin
 
 
-@transaction.atomic
+@atomic
 def admit(member: Member, invitation: Invitation | None, *, follow_inviter: bool = False) -> None:
     """Saves a newcomer, uses up their invitation, and makes the follows that each side asked for."""
     is_open = Site.current().open_to_join
@@ -65,7 +66,7 @@ def admit(member: Member, invitation: Invitation | None, *, follow_inviter: bool
     announce_change(member.pk, shared=bool(inviter) and not member.is_founder)  # a build settles who is vouched for
 
 
-@transaction.atomic
+@atomic
 def set_suspended(member: Member, suspended: bool) -> None:
     """A suspended member cannot sign in, and is hidden from everyone."""
     if suspended:
@@ -75,7 +76,7 @@ def set_suspended(member: Member, suspended: bool) -> None:
     review_exports()
 
 
-@transaction.atomic
+@atomic
 def set_many_suspended(member_ids: Collection[int], suspended: bool) -> None:
     """The same for any number of members, of whom staff are passed over."""
     for batch in batches(member_ids):
@@ -94,7 +95,7 @@ def leave(member: Member, password: str) -> None:
     delete_member(member)
 
 
-@transaction.atomic
+@atomic
 def delete_member(member: Member) -> None:
     """Deletes a member with everything they recorded, and rebuilds the model without it."""
     _keep_an_admin(member)
@@ -110,6 +111,8 @@ def delete_member(member: Member) -> None:
 
 
 def _keep_an_admin(leaving: Member) -> None:
+    if leaving.is_superuser:
+        take_turn("admins")  # or the last two could leave together
     others = Member.objects.filter(is_superuser=True, is_active=True).exclude(pk=leaving.pk)
     if leaving.is_superuser and not others.exists():
         raise RefusedError(f"{leaving.username} is the site's only admin. Make someone else an admin first.")

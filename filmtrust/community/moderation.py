@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.db.models import Case, Q, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -15,11 +14,12 @@ from django.utils.text import Truncator
 from filmtrust.accounts.models import Member
 from filmtrust.community.roles import suspend_as
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.transactions import atomic
 from filmtrust.social import reports
 from filmtrust.social.models import Report
 
 
-@transaction.atomic
+@atomic
 def suspend_reported(moderator: Member, report: Report) -> None:
     suspend_as(moderator, report.reported, True)
     reports.close(report, Report.Status.SUSPENDED)

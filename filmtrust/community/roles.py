@@ -1,11 +1,11 @@
 """Who may do what to whom. Admins are superusers; moderators are staff in a group."""
 
 from django.contrib.auth.models import Group, Permission
-from django.db import transaction
 
 from filmtrust.accounts.models import Member
 from filmtrust.community.membership import set_suspended
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.transactions import atomic
 
 MODERATORS = "Moderators"
 MODERATORS_MAY = (
@@ -16,7 +16,7 @@ MODERATORS_MAY = (
 )
 
 
-@transaction.atomic
+@atomic
 def moderators() -> Group:
     """It is made once, and is then the admins' to change."""
     group, is_new = Group.objects.get_or_create(name=MODERATORS)
@@ -26,7 +26,7 @@ def moderators() -> Group:
     return group
 
 
-@transaction.atomic
+@atomic
 def set_moderator(member: Member, is_moderator: bool) -> None:
     (member.groups.add if is_moderator else member.groups.remove)(moderators())
     Member.objects.filter(pk=member.pk).update(is_staff=member.is_superuser or member.groups.exists())

@@ -5,6 +5,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db import InterfaceError, OperationalError
+
+OUTAGES = (OperationalError, InterfaceError, OSError)
+"""What is raised when the database or a disk is away, full or busy."""
 QUIET_SECONDS = 60
 
 log = logging.getLogger(__name__)

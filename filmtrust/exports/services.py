@@ -3,13 +3,13 @@
 from typing import Any, NamedTuple
 
 from django.core.files import File
-from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site
+from filmtrust.core.transactions import atomic, take_turn
 from filmtrust.exports import limits
 from filmtrust.exports.files import retire_lapsed, storage
 from filmtrust.exports.log import Action, record
@@ -45,7 +45,7 @@ class Download(NamedTuple):
     name: str
 
 
-@transaction.atomic
+@atomic
 def set_consent(member: Member, *, anonymised: bool, pseudonymised: bool) -> None:
     Member.objects.filter(pk=member.pk).update(
         in_anonymised_research=anonymised, in_pseudonymised_research=pseudonymised
@@ -60,7 +60,7 @@ def review_exports() -> None:
         enqueue(Kind.EXPORT)
 
 
-@transaction.atomic
+@atomic
 def apply(
     member: Member, *, purpose: str, affiliation: str, accepts_terms: bool, wants_pseudonymised: bool = False
 ) -> Researcher:
@@ -73,6 +73,7 @@ def apply(
         "wants_pseudonymised": wants_pseudonymised,
         "applied_at": timezone.now(),
     }
+    take_turn("application", member.pk)
     limits.APPLICATIONS.check(member, events_of(member).filter(action=Action.APPLIED))
     unanswered = {"status": Status.WAITING, "may_have_pseudonymised": False, "answer": ""}
     researcher = Researcher.objects.update_or_create(member=member, defaults=fields | unanswered)[0]
@@ -105,7 +106,7 @@ def revoke_pseudonymised(researcher: Researcher, *, by: Member, note: str = "") 
     _answer(researcher, by, note, Status.APPROVED, "ended your access to pseudonymised exports", pseudonymised=False)
 
 
-@transaction.atomic
+@atomic
 def request_export(member: Member, kind: str = ExportKind.ANONYMISED) -> Export:
     """Joins the edition that is ready or under way, else starts one. If it is too soon, the result is `REFUSED`."""
     researcher = application_of(member)
@@ -126,7 +127,7 @@ def request_export(member: Member, kind: str = ExportKind.ANONYMISED) -> Export:
     return Export.objects.create(researcher=researcher, edition=edition)
 
 
-@transaction.atomic
+@atomic
 def download(export: Export) -> Download:
     """Logs the download, and opens the ZIP. Find the export through `selectors.exports_of`."""
     member, edition = export.researcher.member, export.edition
@@ -158,7 +159,7 @@ def _edition(kind: str, reader: Member | None) -> Edition:
     return edition
 
 
-@transaction.atomic
+@atomic
 def _answer(
     researcher: Researcher, by: Member, note: str, status: Status, news: str, *, pseudonymised: bool | None = None
 ) -> None:

@@ -1,9 +1,8 @@
 from collections.abc import Iterable
 
-from django.db import transaction
-
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.text import fold
+from filmtrust.core.transactions import atomic, take_turn
 from filmtrust.films.models import Film, FilmName, Genre
 from filmtrust.films.recording import reindex
 from filmtrust.films.search import key_of
@@ -16,9 +15,10 @@ class AlreadyListedError(RefusedError):
         self.film = film
 
 
-@transaction.atomic
+@atomic
 def add_film(film: Film, genres: Iterable[Genre] = ()) -> Film:
     """Saves a film that a member typed in, unless one has its title, and no other year or director."""
+    take_turn("film", key_of(film.title))
     titled = FilmName.objects.filter(key=key_of(film.title)).exclude(kind=FilmName.Kind.DIRECTOR)
     namesakes = Film.objects.filter(pk__in=titled.values("film"))
     for other in namesakes.filter(year=film.year) if film.year else namesakes:
@@ -30,7 +30,7 @@ def add_film(film: Film, genres: Iterable[Genre] = ()) -> Film:
     return film
 
 
-@transaction.atomic
+@atomic
 def save_film(film: Film) -> None:
     """Saves a film, and the names that search finds it by."""
     film.save()

@@ -42,6 +42,7 @@ class Import(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, related_name="imports")
     source = models.OneToOneField(Source, models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=200, blank=True)
+    digest = models.CharField(max_length=64, blank=True, help_text="Of the file and the choices sent with it.")
     created_at = models.DateTimeField(auto_now_add=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.READING)
     message = models.TextField(blank=True, help_text="Why the file was refused, or what the member must answer.")

@@ -1,14 +1,15 @@
 """What a member can do with an import. The worker does the rest, in `steps`."""
 
+import hashlib
 from collections.abc import Iterable
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Source
+from filmtrust.core.transactions import a_moment_ago, atomic, take_turn
 from filmtrust.films.models import Film
 from filmtrust.films.selectors import present_ids
 from filmtrust.imports.history import Scale
@@ -17,12 +18,13 @@ from filmtrust.imports.readers import check_size
 from filmtrust.imports.selectors import scores
 from filmtrust.imports.writing import move_items
 from filmtrust.jobs.models import Job, Kind, Priority
-from filmtrust.jobs.services import announce_change, enqueue
+from filmtrust.jobs.services import announce_change, enqueue, retry
 
 MOST_OPEN = 20
 MOST_A_DAY = 200
 
 
+@atomic
 def start_import(
     member: Member,
     content: bytes,
@@ -38,34 +40,40 @@ def start_import(
     check_size(content)
     if scale:
         check_scale(scale, [])
+    choices = repr((name, preview, sharing, scale, day_first, restore_account))
+    digest = hashlib.sha256(choices.encode() + content).hexdigest()
+    take_turn("uploads", member.pk)
+    same = member.imports.filter(digest=digest, created_at__gt=a_moment_ago())
+    if twin := same.filter(status__in=[Status.READING, *WAITING, Status.IMPORTING]).first():
+        return twin
     if member.imports.filter(status__in=WORKING + WAITING).count() >= MOST_OPEN:
         raise RefusedError(f"You have {MOST_OPEN} unfinished imports, which is the limit. Start or cancel one.")
     if member.imports.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= MOST_A_DAY:
         raise RefusedError(f"You have uploaded {MOST_A_DAY} files in a day, which is the limit.")
-    with transaction.atomic():
-        job = Import.objects.create(
-            member=member,
-            source=Source.objects.create(kind=Source.Kind.IMPORT),
-            name="".join(filter(str.isprintable, name))[-200:],
-            has_preview=preview,
-            sharing=sharing,
-            chosen_scale=scale,
-            day_first=day_first,
-            restores_account=restore_account,
-        )
-        Upload.objects.create(of=job, content=content)
-        move_to(job, Status.READING)
+    job = Import.objects.create(
+        member=member,
+        source=Source.objects.create(kind=Source.Kind.IMPORT),
+        name="".join(filter(str.isprintable, name))[-200:],
+        digest=digest,
+        has_preview=preview,
+        sharing=sharing,
+        chosen_scale=scale,
+        day_first=day_first,
+        restores_account=restore_account,
+    )
+    Upload.objects.create(of=job, content=content)
+    move_to(job, Status.READING)
     return job
 
 
-@transaction.atomic
+@atomic
 def answer_dates(job: Import, *, day_first: bool) -> None:
     job = _locked(job, Status.ASKING)
     job.day_first = day_first
     move_to(job, Status.READING)
 
 
-@transaction.atomic
+@atomic
 def confirm(
     job: Import, *, sharing: str | None = None, scale: Scale | None = None, restore_account: bool | None = None
 ) -> None:
@@ -78,7 +86,7 @@ def confirm(
     move_to(job, Status.IMPORTING)
 
 
-@transaction.atomic
+@atomic
 def undo(job: Import) -> None:
     """Cancels an import at any stage, and takes out whatever it has written."""
     job = _locked(job, *Status)
@@ -86,7 +94,7 @@ def undo(job: Import) -> None:
         move_to(job, Status.UNDOING)
 
 
-@transaction.atomic
+@atomic
 def discard(job: Import) -> None:
     """Forgets an import that has written nothing, or has been undone."""
     job = _locked(job, Status.READING, *WAITING, Status.FAILED, Status.CANCELLED, Status.UNDONE)
@@ -95,20 +103,21 @@ def discard(job: Import) -> None:
     job.delete()
 
 
-@transaction.atomic
+@atomic
 def carry_on(job: Import) -> None:
     """Gives an import whose job has failed another try."""
     job = _locked(job, *WORKING)
+    retry(Job.objects.filter(kind=Kind.IMPORT, subject=job.pk))
     move_to(job, Status(job.status))
 
 
-@transaction.atomic
+@atomic
 def match_again(job: Import) -> None:
     """Matches the doubtful items against today's catalogue."""
     move_to(_locked(job, Status.DONE), Status.MATCHING)
 
 
-@transaction.atomic
+@atomic
 def accept_likeliest(job: Import) -> None:
     """Settles each doubtful item on its first candidate, unless another item has that film."""
     job = _locked(job, Status.PREVIEW, Status.DONE)
@@ -125,7 +134,7 @@ def accept_likeliest(job: Import) -> None:
         move_to(job, Status.IMPORTING)
 
 
-@transaction.atomic
+@atomic
 def use_files_ratings(job: Import) -> None:
     """Lets the file's ratings replace those that were kept for being newer, or of unknown age."""
     job = _locked(job, Status.DONE)
@@ -144,7 +153,7 @@ COMMANDS = {
 """By the names that pages and the API give them."""
 
 
-@transaction.atomic
+@atomic
 def settle(item: Item, outcome: Outcome, film: Film | None = None) -> None:
     """Matches an item to a `film`, gives it a new one, or skips it. What it wrote moves, in every import of it."""
     job = _locked(item.of, Status.PREVIEW, *STANDING)

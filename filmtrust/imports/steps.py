@@ -12,6 +12,7 @@ from filmtrust.core.bulk import insert_rows, make_way, stored
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Source
 from filmtrust.core.text import fold
+from filmtrust.core.transactions import take_turn
 from filmtrust.films.selectors import present_ids, unused_films
 from filmtrust.imports.bounds import hold_to_limits
 from filmtrust.imports.history import History, Scale
@@ -43,6 +44,7 @@ def step(import_id: int) -> Save:
     finish = _prepare(job)
 
     def save() -> None:
+        take_turn("imports", job.member_id)  # or two workers with the same diary would each find it missing
         # The member may have cancelled meanwhile, which asks for another step.
         if locked := Import.objects.select_for_update().filter(pk=job.pk, status=job.status).first():
             finish(locked)

@@ -1,6 +1,5 @@
 """The Celery app: `celery -A filmtrust.jobs.celery worker -Q members`."""
 
-import logging
 import os
 from datetime import UTC, datetime
 from typing import Any
@@ -9,41 +8,33 @@ from celery import Celery, signals
 from django.conf import settings
 from kombu.transport import TRANSPORT_ALIASES
 
+from filmtrust.core.outages import Breaker
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "filmtrust.settings")
 TRANSPORT_ALIASES["embedded"] = "filmtrust.jobs.transport:Transport"
 
 WORK = "filmtrust.work"
 QUEUES = ("members", "site", "errands")
-SWEEP_SECONDS = 5
 REQUEST = "filmtrust.request"
 ROUTINE_SECONDS = {"details": 60, "expire": 3600}
 """The kinds of job that are asked for at start, and then on a timer."""
 MEASURE_SECONDS = 600
 """How often to see if accuracy is due to be measured. That is slow, so it is not done at start."""
 
-log = logging.getLogger(__name__)
+_broker = Breaker("The broker", seconds=10)
 app = Celery("filmtrust", include=["filmtrust.jobs.tasks"])
 app.conf.update(
     broker_url=settings.BROKER_URL,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1},
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 1},
     task_default_queue=QUEUES[0],
     task_ignore_result=True,
     task_publish_retry=False,
     worker_enable_remote_control=False,
+    CELERY_DB_REUSE_MAX=1000,  # or each message opens a connection to the database
     beat_scheduler="celery.beat:Scheduler",
-    # The sweep finds what no message announced: delayed jobs, retries, expired leases and lost messages.
     beat_schedule={
-        f"sweep {queue}": {
-            "task": WORK,
-            "args": [queue],
-            "schedule": SWEEP_SECONDS,
-            "options": {"queue": queue},
-        }
-        for queue in QUEUES
-    }
-    | {
         f"routine {kind}": {
             "task": REQUEST,
             "args": [kind],
@@ -59,16 +50,9 @@ app.conf.update(
 
 def ring(queue: str) -> None:
     """Wakes a worker. If the broker is down, the job is still in the database for the next sweep."""
-    try:
-        app.send_task(WORK, [queue], queue=queue)
-    except Exception as error:
-        log.warning("The broker did not take a message (%s). The work will wait for it.", type(error).__name__)
-
-
-@signals.worker_ready.connect
-def sweep_at_start(**_: Any) -> None:
-    for queue in QUEUES:
-        ring(queue)
+    if not _broker.is_resting:
+        with _broker.catching(Exception):
+            app.send_task(WORK, [queue], queue=queue)
 
 
 @signals.setup_logging.connect

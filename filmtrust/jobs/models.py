@@ -1,6 +1,12 @@
+from datetime import datetime
+
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
+
+from filmtrust.jobs import clock
+
+QUICK_ATTEMPTS = 5
+"""After this many failures in a row, people are told."""
 
 
 class Queue(models.TextChoices):
@@ -31,7 +37,7 @@ class Kind(models.TextChoices):
 
     @property
     def queue(self) -> Queue:
-        if self in (Kind.BUILD, Kind.STEP, Kind.PICK, Kind.SCREEN, Kind.LOAD, Kind.EXPORT, Kind.MEASURE):
+        if self in (Kind.BUILD, Kind.STEP, Kind.PICK, Kind.TIDY, Kind.SCREEN, Kind.LOAD, Kind.EXPORT, Kind.MEASURE):
             return Queue.SITE
         errands = (Kind.IMPORT, Kind.FIND, Kind.DETAILS, Kind.EXPIRE, Kind.REVIEW)
         return Queue.ERRANDS if self in errands else Queue.MEMBERS
@@ -47,17 +53,22 @@ class Priority(models.IntegerChoices):
 
 
 class JobQuerySet(models.QuerySet["Job"]):
-    def claimable(self) -> "JobQuerySet":
-        now = timezone.now()
+    def claimable(self, now: datetime | None = None) -> "JobQuerySet":
+        now = now or clock.now()
         return self.filter(Q(leased_until=None, due_at__lte=now) | Q(leased_until__lt=now))
 
     def under_way(self) -> "JobQuerySet":
-        """Due, running, or waiting for another try."""
-        retrying = Q(due_at__isnull=False, attempts__gt=0)
-        return self.filter(Q(due_at__lte=timezone.now()) | Q(leased_until__isnull=False) | retrying)
+        """Due, running, or waiting for one of its first few tries."""
+        retrying = Q(attempts__gt=0, attempts__lt=QUICK_ATTEMPTS)
+        return self.filter(Q(due_at__lte=clock.now()) | Q(leased_until__isnull=False) | retrying)
+
+    def failing(self) -> "JobQuerySet":
+        """Those that have used up their quick tries. They are never given up."""
+        return self.filter(attempts__gte=QUICK_ATTEMPTS).exclude(error="")
 
     def failed(self) -> "JobQuerySet":
-        return self.filter(due_at=None, leased_until=None)
+        """Failing, and resting before the next try."""
+        return self.failing().filter(leased_until=None, due_at__gt=clock.now())
 
 
 class Job(models.Model):

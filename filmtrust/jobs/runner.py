@@ -1,23 +1,20 @@
 """Claims jobs and runs them, in a worker or in a command."""
 
 import logging
-import threading
 import time
-import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from datetime import timedelta
 
-from django.db import DatabaseError, connection, transaction
-from django.db.models import F
-from django.utils import timezone
+from django.db import Error, connection, transaction
 
 from filmtrust.core.errors import RefusedError
-from filmtrust.jobs.models import Job, JobQuerySet, Kind
+from filmtrust.core.outages import OUTAGES, complain
+from filmtrust.jobs import clock, leases
+from filmtrust.jobs.models import QUICK_ATTEMPTS, Job, JobQuerySet, Kind
 
-LEASE = timedelta(seconds=20)
-MOST_ATTEMPTS = 5
 FIRST_RETRY = timedelta(seconds=1)
+MOST_DOUBLINGS = 12
+"""So the longest rest is 68 minutes."""
 
 Save = Callable[[], None]
 Handler = Callable[[int], Save]
@@ -27,32 +24,32 @@ _handlers: dict[str, Handler] = {}
 log = logging.getLogger(__name__)
 
 
+class WorkerDiedError(Exception):
+    """A job may be what keeps killing its worker, as by running out of memory."""
+
+
 def handle(kind: Kind, handler: Handler) -> None:
     _handlers[kind] = handler
 
 
 def run_next(jobs: JobQuerySet) -> bool:
     """Runs the most urgent of `jobs` that is due. Returns whether there was one."""
-    job = _claim(jobs)
+    job = leases.claim(jobs)
     if job is None:
         return False
-    held = Job.objects.filter(pk=job.pk, lease=job.lease)
     try:
-        if job.attempts > MOST_ATTEMPTS:
-            raise RuntimeError("The worker died each time it ran this job.")
-        with _renewing(held):
+        if job.leased_until and job.attempts > QUICK_ATTEMPTS:
+            raise WorkerDiedError
+        with leases.renewing(job):
             save = _handlers[job.kind](job.subject)
         with transaction.atomic():
             # A worker that lost its lease saves nothing, so a slow run cannot overwrite a newer one.
-            if held.select_for_update().exists():
+            if leases.lock_if_held(job):
                 save()
-                if not held.filter(due_at=None).delete()[0]:
-                    held.update(lease=None, leased_until=None, attempts=0, error="")
+                if not leases.held(job).filter(due_at=None).delete()[0]:
+                    leases.held(job).update(lease=None, leased_until=None, attempts=0, error="")
     except Exception as error:
-        log.exception("The job %s failed on attempt %d", job, job.attempts)
-        if job.attempts < MOST_ATTEMPTS:
-            held.filter(due_at=None).update(due_at=timezone.now() + FIRST_RETRY * 2 ** (job.attempts - 1))
-        held.update(lease=None, leased_until=None, error=type(error).__name__)
+        _put_off(job, error)
     return True
 
 
@@ -63,35 +60,21 @@ def finish(jobs: JobQuerySet, progress: Callable[[], object] = lambda: None) -> 
             progress()
         elif jobs.under_way().exists():
             time.sleep(0.1)
-        elif failed := jobs.failed().first():
+        elif failed := jobs.failing().first():
             raise RefusedError(f"The job “{failed.get_kind_display()}” failed with {failed.error}.")
         else:
             return
 
 
-def _claim(jobs: JobQuerySet) -> Job | None:
-    while job := jobs.claimable().order_by("priority", "due_at").first():
-        job.lease = uuid.uuid4()
-        job.attempts += 1
-        claim = {"lease": job.lease, "leased_until": timezone.now() + LEASE, "attempts": F("attempts") + 1}
-        if Job.objects.claimable().filter(pk=job.pk).update(due_at=None, **claim):
-            return job
-    return None
-
-
-@contextmanager
-def _renewing(held: JobQuerySet) -> Iterator[None]:
-    """Keeps the lease alive for as long as this process is."""
-    done = threading.Event()
-
-    def renew() -> None:
-        while not done.wait(LEASE.total_seconds() / 4):
-            with suppress(DatabaseError):
-                held.update(leased_until=timezone.now() + LEASE)
-            connection.close()
-
-    threading.Thread(target=renew, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+def _put_off(job: Job, error: Exception) -> None:
+    """Each rest is twice the last. In an outage they stop at 16 s, so that the work is done soon after it ends."""
+    is_outage = isinstance(error, OUTAGES)
+    if is_outage and job.attempts != 2:  # one traceback is enough, and a passing fault needs none
+        complain(f"The database or disk, for the job “{job.kind}”,", error)
+    else:
+        log.error("The job %s failed on attempt %d", job, job.attempts, exc_info=error)
+    if isinstance(error, Error) and not connection.in_atomic_block:
+        connection.close()
+    attempts = min(job.attempts, QUICK_ATTEMPTS if is_outage else MOST_DOUBLINGS + 1)
+    due_at = clock.now() + FIRST_RETRY * 2 ** (attempts - 1)
+    leases.held(job).update(lease=None, leased_until=None, due_at=due_at, attempts=attempts, error=type(error).__name__)

@@ -6,6 +6,7 @@ from django.utils import timezone
 from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Source
+from filmtrust.core.transactions import atomic, take_turn
 from filmtrust.films.matching import Fit, match
 from filmtrust.films.recording import fill_in, record_films
 from filmtrust.jobs.models import Kind, Priority
@@ -17,7 +18,7 @@ MOST_SEARCHES = 30
 """For one member in that time."""
 
 
-@transaction.atomic
+@atomic
 def save_config(config: FilmData) -> None:
     """Whatever was failing is tried again at once, though a wait that a service asked for still holds."""
     if config.region != FilmData.current().region or not config.tmdb_token:
@@ -33,13 +34,14 @@ def request_details(film: int, delay: timedelta = timedelta()) -> None:
     enqueue(Kind.DETAILS, [film], Priority.ACTIVE_MEMBER if film else Priority.LAST, delay)
 
 
-@transaction.atomic
+@atomic
 def start_search(member: Member, query: str) -> Search:
     services = FilmData.current().services
     if not services:
         raise RefusedError("This site does not look films up elsewhere.")
     if not query:
         raise RefusedError("Type a title to look up.")
+    take_turn("searches", member.pk)
     recent = Search.objects.visible_to(member).filter(asked_at__gt=timezone.now() - SEARCH_LIFE)
     same = recent.filter(query=query).last()
     if same and (same.is_pending or not same.silent):
@@ -51,7 +53,7 @@ def start_search(member: Member, query: str) -> Search:
     return search
 
 
-@transaction.atomic
+@atomic
 def extend_search(search: Search) -> None:
     """Asks for the next page, if there is one."""
     if search.has_more:

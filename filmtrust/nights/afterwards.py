@@ -2,12 +2,12 @@
 
 from datetime import UTC, date, datetime, time, timedelta
 
-from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.transactions import atomic
 from filmtrust.nights.models import Guest, Night, Reply
 from filmtrust.nights.services import take_seat
 from filmtrust.ratings.diary.services import FURTHEST_AHEAD, Log, log_viewing
@@ -16,7 +16,7 @@ from filmtrust.ratings.models import Viewing
 TAG = "movie night"
 
 
-@transaction.atomic
+@atomic
 def log_night(
     member: Member,
     night: Night,

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import asdict
 from datetime import date
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.formats import date_format
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.transactions import a_moment_ago, atomic, take_turn
 from filmtrust.films.browsing import Wish
 from filmtrust.jobs.models import Kind, Priority
 from filmtrust.jobs.services import enqueue
@@ -21,9 +21,14 @@ from filmtrust.social import limits
 from filmtrust.trust.selectors import friends
 
 
-@transaction.atomic
+@atomic
 def create_night(host: Member, *, name: str, date: date | None = None, invitees: Collection[Member] = ()) -> Night:
     _check_name(name)
+    take_turn("nights", host.pk)
+    seats = {invitee.pk: Reply.INVITED for invitee in invitees} | {host.pk: Reply.GOING}
+    for twin in Night.objects.filter(host=host, name=name, date=date, created_at__gt=a_moment_ago()):
+        if dict(twin.guests.values_list("member", "reply")) == seats:
+            return twin
     if Night.objects.filter(host=host, film=None).count() >= MOST_OPEN_NIGHTS:
         raise RefusedError(f"You can plan {MOST_OPEN_NIGHTS} nights at once. Choose a film for one, or cancel one.")
     night = Night.objects.create(host=host, name=name, date=date)
@@ -33,7 +38,7 @@ def create_night(host: Member, *, name: str, date: date | None = None, invitees:
     return night
 
 
-@transaction.atomic
+@atomic
 def edit_night(host: Member, night: Night, *, name: str, date: date | None) -> None:
     take_chair(host, night)
     _check_name(name)
@@ -44,7 +49,7 @@ def edit_night(host: Member, night: Night, *, name: str, date: date | None) -> N
         news.tell_party(night, news.DATE, f"moved “{name}” to {date_format(date, 'l j F')}" if date else "")
 
 
-@transaction.atomic
+@atomic
 def set_filters(host: Member, night: Night, wish: Wish, *, allows_rewatches: bool) -> None:
     take_chair(host, night)
     night.filters = {name: value for name, value in asdict(wish).items() if value}
@@ -53,7 +58,7 @@ def set_filters(host: Member, night: Night, wish: Wish, *, allows_rewatches: boo
     redraw(night)
 
 
-@transaction.atomic
+@atomic
 def cancel_night(host: Member, night: Night) -> None:
     """Diary entries stay with their owners."""
     take_chair(host, night)
@@ -61,7 +66,7 @@ def cancel_night(host: Member, night: Night) -> None:
     Night.objects.filter(pk=night.pk).delete()
 
 
-@transaction.atomic
+@atomic
 def invite(host: Member, night: Night, invitees: Collection[Member]) -> None:
     """Someone who has said no is asked again."""
     take_chair(host, night)
@@ -78,7 +83,7 @@ def invite(host: Member, night: Night, invitees: Collection[Member]) -> None:
     news.tell_of_invitation(night, new)
 
 
-@transaction.atomic
+@atomic
 def remove_guest(host: Member, night: Night, member: Member) -> None:
     take_chair(host, night)
     if member == host:
@@ -88,7 +93,7 @@ def remove_guest(host: Member, night: Night, member: Member) -> None:
     redraw(night)
 
 
-@transaction.atomic
+@atomic
 def accept(member: Member, night: Night) -> None:
     guest = take_seat(member, night)
     if guest.reply != Reply.GOING:
@@ -98,7 +103,7 @@ def accept(member: Member, night: Night) -> None:
         redraw(night)
 
 
-@transaction.atomic
+@atomic
 def decline(member: Member, night: Night) -> None:
     """Turns an invitation down, or leaves. Their votes and their taste go with them."""
     guest = take_seat(member, night)

@@ -1,10 +1,10 @@
 """Votes, vetoes, and the host's last word."""
 
-from django.db import transaction
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.transactions import atomic
 from filmtrust.films.models import Film
 from filmtrust.nights import news
 from filmtrust.nights.models import MOST_VETOES, Guest, Night, Reply, Vote
@@ -12,7 +12,7 @@ from filmtrust.nights.party import party_of
 from filmtrust.nights.services import redraw, take_chair, take_seat
 
 
-@transaction.atomic
+@atomic
 def vote(member: Member, night: Night, film: Film) -> None:
     """A guest votes for as many films as they would be glad to watch."""
     guest = _voter(member, night)
@@ -20,7 +20,7 @@ def vote(member: Member, night: Night, film: Film) -> None:
     guest.votes.get_or_create(film=film)
 
 
-@transaction.atomic
+@atomic
 def veto(member: Member, night: Night, film: Film) -> None:
     """Takes a film off everyone's shortlist. Others' votes for it count again if the veto is withdrawn."""
     guest = _voter(member, night)
@@ -31,7 +31,7 @@ def veto(member: Member, night: Night, film: Film) -> None:
     redraw(night)
 
 
-@transaction.atomic
+@atomic
 def withdraw(member: Member, night: Night, film: Film) -> None:
     """Takes back a vote or a veto."""
     if mine := _voter(member, night).votes.filter(film=film).first():
@@ -40,7 +40,7 @@ def withdraw(member: Member, night: Night, film: Film) -> None:
             redraw(night)
 
 
-@transaction.atomic
+@atomic
 def settle(host: Member, night: Night, film: Film) -> None:
     """The host may choose any film on the shortlist, whatever its votes."""
     take_chair(host, night)
@@ -51,7 +51,7 @@ def settle(host: Member, night: Night, film: Film) -> None:
     news.tell_party(night, news.FILM, f"chose {film.title[:80]} for “{night.name}”")
 
 
-@transaction.atomic
+@atomic
 def reopen(host: Member, night: Night) -> None:
     """It makes no difference whether anyone has logged the film, as they may have done so privately."""
     take_chair(host, night)

@@ -1,8 +1,8 @@
-from django.db import transaction
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.transactions import atomic
 from filmtrust.films.models import Film
 from filmtrust.jobs.services import announce_change
 from filmtrust.ratings.averages import adjust_tally
@@ -11,7 +11,7 @@ from filmtrust.ratings.lists.services import drop_from_watchlist
 from filmtrust.ratings.models import LONGEST_REVIEW, Rating, Review, Viewing
 
 
-@transaction.atomic
+@atomic
 def rate(member: Member, film: Film, stars: float, *, private: bool | None = None) -> Rating:
     """Rates a film, or rates it again. With `private` left out, a private rating stays private."""
     check_stars(stars)
@@ -34,7 +34,7 @@ def rate(member: Member, film: Film, stars: float, *, private: bool | None = Non
     return rating
 
 
-@transaction.atomic
+@atomic
 def unrate(member: Member, film: Film) -> None:
     if rating := Rating.objects.select_for_update().filter(member=member, film=film).first():
         rating.delete()
@@ -46,7 +46,7 @@ def _shared_stars(rating: Rating) -> float | None:
     return None if rating.private else rating.stars
 
 
-@transaction.atomic
+@atomic
 def write_review(
     member: Member,
     film: Film,

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.transactions import atomic
 from filmtrust.social.inbox import FOLLOWED, FOLLOWERS_URL, KEPT_FOR, new_followers
 from filmtrust.social.models import Notification
 from filmtrust.trust.visibility import follower_ids
@@ -32,7 +32,7 @@ def retract(about: str, recipient_ids: Iterable[int] | None = None) -> None:
     (rows if recipient_ids is None else rows.filter(recipient__in=list(recipient_ids))).delete()
 
 
-@transaction.atomic
+@atomic
 def mark_read(member: Member) -> None:
     """Marks all as read. New followers become known ones, who cannot be new again by following afresh."""
     known = {"kind": Kind.FOLLOW, "about": f"follow:{timezone.now():%F}", "text": FOLLOWED, "url": FOLLOWERS_URL}

@@ -2,13 +2,13 @@
 
 from typing import TypeAlias
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.text import Truncator
 
 from filmtrust.accounts.models import Member
 from filmtrust.accounts.services import update_profile
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.transactions import atomic, take_turn
 from filmtrust.ratings.checks import check_length
 from filmtrust.ratings.lists.selectors import items_of, visible_lists
 from filmtrust.ratings.models import FilmList, Review
@@ -57,7 +57,7 @@ def copy_of(subject: Subject) -> str:
     return Truncator("\n\n".join(filter(None, parts))).chars(LONGEST_COPY)
 
 
-@transaction.atomic
+@atomic
 def report(member: Member, subject: Subject, *, reason: str, details: str = "") -> Report:
     kind = next(kind for kind, model in _MODELS.items() if isinstance(subject, model))
     if not reportable(member, kind).filter(pk=subject.pk).exists():
@@ -67,6 +67,7 @@ def report(member: Member, subject: Subject, *, reason: str, details: str = "") 
     if reason == Report.Reason.OTHER and not details.strip():
         raise RefusedError("Say what is wrong with it.")
     check_length(details, LONGEST_DETAILS, "The details")
+    take_turn("reports", member.pk)
     limits.REPORTS.check(member, member.reports.all())
     if member.reports.filter(kind=kind, subject_id=subject.pk, status=Report.Status.OPEN).exists():
         raise RefusedError("You have reported this already. The moderators have yet to answer.")
@@ -101,7 +102,7 @@ def close(made: Report, status: Report.Status) -> None:
     Report.objects.filter(pk=made.pk).update(status=status)
 
 
-@transaction.atomic
+@atomic
 def remove_content(made: Report) -> None:
     """Deletes what was reported, or blanks a profile's name and bio. That answers every open report of it."""
     if made.kind == Report.Kind.MEMBER:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Max
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.transactions import a_moment_ago, atomic, take_turn
 from filmtrust.ratings.checks import check_length
 from filmtrust.ratings.lists import services as lists
 from filmtrust.ratings.models import FilmList, Review
@@ -18,7 +18,7 @@ MOST_TOLD = 50
 """Of those who commented before, the latest."""
 
 
-@transaction.atomic
+@atomic
 def like(member: Member, post: Post) -> None:
     _check_shared(member, post)
     if post.member_id == member.pk:
@@ -31,13 +31,16 @@ def unlike(member: Member, post: Post) -> None:
     member.likes.filter(**on(post)).delete()
 
 
-@transaction.atomic
+@atomic
 def add_comment(member: Member, post: Post, text: str) -> Comment:
     """Tells the post's owner, and those who commented before."""
     _check_shared(member, post)
     if not text.strip():
         raise RefusedError("A comment needs some words.")
     check_length(text, LONGEST_COMMENT, "A comment")
+    take_turn("comments", member.pk)
+    if twin := post.comments.filter(member=member, text=text, created_at__gt=a_moment_ago()).first():
+        return twin
     limits.COMMENTS.check(member, member.comments.all())
     comment = Comment.objects.create(member=member, text=text, **on(post))
     before = post.comments.exclude(member__in=[member.pk, post.member_id]).values_list("member", flat=True)
@@ -53,7 +56,7 @@ def delete_comment(member: Member, comment: Comment) -> None:
     comment.delete()
 
 
-@transaction.atomic
+@atomic
 def appoint_editor(member: Member, film_list: FilmList, friend: Member) -> None:
     """Lets a friend edit a list, and tells them."""
     lists.add_editor(member, film_list, friend)

@@ -81,7 +81,7 @@ def _errors(snapshot: Snapshot, hidden: Entries, method: Method) -> Floats:
         theirs = hidden["source"] == member
         forecaster = Forecaster(snapshot, Standpoint.of(_view(snapshot, member), method), fetch_tags, fetch_labels)
         films = hidden["target"][theirs]
-        predicted[:, theirs] = forecaster.stars(films), forecaster.baseline(films)
+        predicted[:, theirs] = forecaster.stars(films), forecaster.baseline(forecaster.numbers(films))
     errors: Floats = np.abs(predicted - hidden["value"])
     return errors
 

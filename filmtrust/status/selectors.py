@@ -7,7 +7,7 @@ goes from 0 to 1. So only the site's own jobs are listed, and the rest are count
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef
 
 from filmtrust.accounts.models import Member
 from filmtrust.jobs import clock
@@ -18,7 +18,7 @@ from filmtrust.recommendations.shape import Shape
 
 SITES_OWN = (Kind.LOAD, Kind.EXPORT, Kind.EXPIRE, Kind.REVIEW, Kind.MEASURE)
 """Nothing that a member does in secret sets these off."""
-NAMED_ON_FAILURE = (*SITES_OWN, Kind.BUILD, Kind.TIDY)
+NAMED_ON_FAILURE = (*SITES_OWN, Kind.BUILD, Kind.STEP, Kind.PICK, Kind.SCREEN, Kind.TIDY)
 LATE_AFTER = timedelta(minutes=1)
 GRAIN = 10
 DUTIES: dict[str, str] = {
@@ -100,12 +100,13 @@ def backlogs() -> dict[str, int]:
 
 def listed_jobs() -> JobQuerySet:
     """Failures first."""
-    shown = Job.objects.filter(kind__in=NAMED_ON_FAILURE).failed() | Job.objects.filter(kind__in=SITES_OWN).under_way()
-    return shown.alias(has_failed=Q(due_at=None, leased_until=None)).order_by("-has_failed", "pk")
+    failing = Job.objects.filter(kind__in=NAMED_ON_FAILURE).failing()
+    shown = failing | Job.objects.filter(kind__in=SITES_OWN).under_way()
+    return shown.annotate(is_failing=Exists(failing.filter(pk=OuterRef("pk")))).order_by("-is_failing", "pk")
 
 
 def unlisted_failures() -> JobQuerySet:
-    return Job.objects.exclude(kind__in=NAMED_ON_FAILURE).failed()
+    return Job.objects.exclude(kind__in=NAMED_ON_FAILURE).failing()
 
 
 def unlisted_errors() -> list[str]:

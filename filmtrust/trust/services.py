@@ -1,8 +1,7 @@
-from django.db import transaction
-
 from filmtrust.accounts.models import Member, Visibility
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Site
+from filmtrust.core.transactions import atomic
 from filmtrust.films.facts import GENRES
 from filmtrust.films.models import Genre
 from filmtrust.jobs.services import announce_change
@@ -13,21 +12,21 @@ from filmtrust.trust.visibility import may_address
 MOST_LINKS = 10_000
 
 
-@transaction.atomic
+@atomic
 def follow(member: Member, other: Member) -> None:
     """Keeps any level already set, distrust too."""
     link = _locked_link(member, other)
     _save(member, other, link, following=True, level=link.level if link else None)
 
 
-@transaction.atomic
+@atomic
 def unfollow(member: Member, other: Member) -> None:
     """Distrust outlasts the follow. Any other level goes with it, as do levels by genre."""
     link = _locked_link(member, other)
     _save(member, other, link, following=False, level=link.level if link else None)
 
 
-@transaction.atomic
+@atomic
 def set_level(member: Member, other: Member, level: int) -> None:
     """A level from 1 to 10 follows the other member. Distrust neither starts a follow nor ends one."""
     _check_level(level)
@@ -35,14 +34,14 @@ def set_level(member: Member, other: Member, level: int) -> None:
     _save(member, other, link, following=level != DISTRUST or bool(link and link.following), level=level)
 
 
-@transaction.atomic
+@atomic
 def clear_level(member: Member, other: Member) -> None:
     """Takes back a level or distrust, and keeps any follow."""
     link = _locked_link(member, other)
     _save(member, other, link, following=bool(link and link.following), level=None)
 
 
-@transaction.atomic
+@atomic
 def set_genre_level(member: Member, other: Member, genre: str, level: int) -> None:
     """For a friend's films of one genre. It has no blurred copy, so nothing of anyone else's changes."""
     _check_level(level)
@@ -55,19 +54,19 @@ def set_genre_level(member: Member, other: Member, genre: str, level: int) -> No
     announce_change(member.pk, shared=False)
 
 
-@transaction.atomic
+@atomic
 def clear_genre_level(member: Member, other: Member, genre: str) -> None:
     link = _locked_link(member, other)
     if link and genre in GENRES and link.genre_levels.filter(genre__name=genre).delete()[0]:
         announce_change(member.pk, shared=False)
 
 
-@transaction.atomic
+@atomic
 def remove_link(member: Member, other: Member) -> None:
     _save(member, other, _locked_link(member, other), following=False, level=None)
 
 
-@transaction.atomic
+@atomic
 def block(member: Member, other: Member) -> None:
     """Hides each from the other, and ends their follows of each other."""
     unfollow(member, other)
@@ -76,7 +75,7 @@ def block(member: Member, other: Member) -> None:
     announce_change(member.pk, other.pk, shared=False)
 
 
-@transaction.atomic
+@atomic
 def unblock(member: Member, other: Member) -> None:
     if Block.objects.filter(blocker=member, blocked=other).delete()[0]:
         announce_change(member.pk, other.pk, shared=False)

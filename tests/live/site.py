@@ -5,15 +5,20 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from tests.servers import wait_until
+from tests.servers import children_of, wait_until
 
 MANAGE = Path(__file__).resolve().parents[2] / "manage.py"
 SITE_VARIABLES = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FILMTRUST_")
+TITLES = {"web server": "granian filmtrust", "scheduler": "celery beat"} | {
+    f"{queue} worker": f"celeryd: {queue}" for queue in ("members", "site", "errands")
+}
 NO_SERVICES = {f"FILMTRUST_{service}_URL": "none://" for service in ("WIKIDATA", "TMDB", "TMDB_IMAGES", "CATALOGUE")}
 
 
@@ -29,10 +34,10 @@ class LiveSite:
         assert not check or result.returncode == 0, result.stderr
         return result
 
-    def serve(self):
+    def serve(self, port=0):
         with (self.folder / "log").open("w") as log:
             self.process = subprocess.Popen(
-                [*self.command, "serve", "--port", "0"],
+                [*self.command, "serve", "--port", str(port)],
                 cwd=self.folder,
                 env=self.environment,
                 stdout=log,
@@ -59,6 +64,36 @@ class LiveSite:
         rows = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,pgid=,stat=,args="], text=True).splitlines()
         fields = (row.split(maxsplit=3) for row in rows)
         return {int(row[0]): row[3] for row in fields if int(row[1]) == self.process.pid and row[2][0] != "Z"}
+
+    def pid_of(self, part):
+        """Waits for a process that is named in `TITLES`, or for a "web worker" under the web server."""
+
+        def find():
+            parent = self.pid_of("web server") if part == "web worker" else self.process.pid
+            titles, wanted = self.processes(), TITLES.get(part, TITLES["web server"])
+            return next((pid for pid in children_of(parent) if wanted in titles.get(pid, "")), None)
+
+        return wait_until(find, pause=0.05)
+
+    def database(self):
+        """A connection that goes round the site."""
+        if address := self.environment.get("DATABASE_URL"):
+            import psycopg
+
+            return closing(psycopg.connect(address, autocommit=True))
+        return closing(sqlite3.connect(self.folder / "data/filmtrust.sqlite3", timeout=30, isolation_level=None))
+
+    def query(self, statement):
+        with self.database() as database:
+            return database.execute(statement).fetchall()
+
+    def work_in_hand(self):
+        """The id, lease and due time of each job that is running, failing, or due within a few seconds."""
+        soon = f"{datetime.now(UTC) + timedelta(seconds=5):%F %T}+00"
+        return self.query(f"SELECT id, lease, due_at FROM jobs_job WHERE attempts > 0 OR due_at < '{soon}'")
+
+    def is_idle(self):
+        return not self.work_in_hand()
 
     def api(self, username):
         return Api(self.port, self.run("api_token", username).stdout.strip())

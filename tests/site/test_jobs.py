@@ -1,15 +1,18 @@
+import errno
+import math
 import threading
 import time
 from datetime import timedelta
 from unittest.mock import Mock
 
 import pytest
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from filmtrust.core.errors import RefusedError
-from filmtrust.jobs import celery, runner
-from filmtrust.jobs.models import Job, Kind, Priority, Queue
+from filmtrust.core.outages import Breaker
+from filmtrust.jobs import celery, leases, runner
+from filmtrust.jobs.models import QUICK_ATTEMPTS, Job, Kind, Priority, Queue
 from filmtrust.jobs.runner import finish, run_next
 from filmtrust.jobs.services import enqueue
 
@@ -30,7 +33,6 @@ def handler(monkeypatch):
             return lambda: self.saved.append(subject)
 
     monkeypatch.setitem(runner._handlers, Kind.REFRESH, stand_in := Handler())
-    monkeypatch.setattr(runner, "FIRST_RETRY", timedelta())
     return stand_in
 
 
@@ -80,28 +82,59 @@ def test_a_worker_that_lost_its_lease_saves_nothing(handler):
     assert handler.saved == [1]
 
 
-def test_a_job_that_always_throws_stops_until_it_is_asked_for_again(handler):
+def rests(count):
+    """The seconds for which the only job is put off, after each of its next tries."""
+    for _ in range(count):
+        Job.objects.update(due_at=PAST)
+        assert run_next(Job.objects.all())
+        yield math.ceil((Job.objects.get().due_at - timezone.now()).total_seconds())
+
+
+def test_a_job_that_always_throws_rests_longer_and_longer_unless_it_is_asked_for(handler):
     handler.during = lambda: 1 / 0
     enqueue(Kind.REFRESH, [1])
+    assert list(rests(15)) == [2**n for n in range(13)] + [4096] * 2
     with pytest.raises(RefusedError, match="ZeroDivisionError"):
         finish(Job.objects.all())
-    assert Job.objects.failed().get().attempts == runner.MOST_ATTEMPTS
-    handler.during = lambda: None
     enqueue(Kind.REFRESH, [1])
+    assert (Job.objects.failed().count(), Job.objects.failing().count()) == (0, 1)
+    handler.during = lambda: None
     finish(Job.objects.all())
     assert handler.saved == [1]
 
 
-def test_a_job_that_keeps_killing_its_worker_is_given_up(handler):
+@pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space left on device"), OperationalError()])
+def test_however_long_an_outage_lasts_the_next_try_is_soon(handler, error, caplog):
+    handler.during = Mock(side_effect=error)
     enqueue(Kind.REFRESH, [1])
-    Job.objects.update(due_at=None, leased_until=PAST, attempts=runner.MOST_ATTEMPTS)
+    assert list(rests(20)) == [1, 2, 4, 8] + [16] * 16
+    assert (Job.objects.failed().count(), caplog.text.count("Traceback")) == (1, 1)
+
+
+def test_a_job_that_keeps_killing_its_worker_rests_too(handler):
+    enqueue(Kind.REFRESH, [1])
+    Job.objects.update(due_at=None, leased_until=PAST, attempts=QUICK_ATTEMPTS)
     run_next(Job.objects.all())
-    assert (handler.saved, Job.objects.failed().count()) == ([], 1)
+    assert (handler.saved, Job.objects.failed().get().error) == ([], "WorkerDiedError")
+    Job.objects.update(due_at=PAST)
+    finish(Job.objects.all())
+    assert handler.saved == [1]
+
+
+def test_a_machine_whose_clock_is_fast_takes_nobodys_lease(handler, monkeypatch):
+    if connection.vendor == "sqlite":
+        pytest.skip("An embedded site has one clock.")
+    enqueue(Kind.REFRESH, [1])
+    assert leases.claim(Job.objects.all())
+    monkeypatch.setattr(timezone, "now", Mock(return_value=timezone.now() + timedelta(hours=1)))
+    enqueue(Kind.REFRESH, [2])
+    assert Job.objects.get(subject=2).due_at < PAST + timedelta(minutes=59)
+    assert [job.subject for job in Job.objects.claimable()] == [2]
 
 
 @pytest.mark.django_db(transaction=True)
 def test_a_long_job_keeps_its_lease(handler, monkeypatch):
-    monkeypatch.setattr(runner, "LEASE", timedelta(seconds=0.8))
+    monkeypatch.setattr(leases, "LEASE", timedelta(seconds=1))
     enqueue(Kind.REFRESH, [1])
     claimable = []
     handler.during = lambda: (time.sleep(1.2), claimable.append(Job.objects.claimable().exists()))
@@ -120,10 +153,12 @@ def test_workers_side_by_side_run_each_job_once(handler):
     assert sorted(handler.saved) == list(range(60))
 
 
-def test_a_broker_that_is_down_does_not_fail_the_request(monkeypatch, caplog):
-    monkeypatch.setattr(celery.app, "send_task", Mock(side_effect=ConnectionRefusedError))
+def test_a_broker_that_is_down_fails_no_request_and_is_left_alone(monkeypatch):
+    monkeypatch.setattr(celery, "_broker", Breaker("The broker", seconds=10))
+    monkeypatch.setattr(celery.app, "send_task", send := Mock(side_effect=ConnectionRefusedError))
     celery.ring("members")
-    assert "will wait" in caplog.text
+    celery.ring("site")
+    assert send.call_count == 1
 
 
 def test_every_queue_has_a_worker():

@@ -2,11 +2,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.transactions import a_moment_ago, atomic, take_turn
 from filmtrust.films.facts import FIRST_YEAR
 from filmtrust.films.models import Film
 from filmtrust.jobs.services import announce_change
@@ -37,9 +37,13 @@ class Log:
     """Whether the stars become the member's rating too. A private viewing never changes a shared rating."""
 
 
-@transaction.atomic
+@atomic
 def log_viewing(member: Member, film: Film, log: Log) -> Viewing:
     """Adds a viewing, which takes the film off the member's watchlist and picks."""
+    take_turn("diary", member.pk)
+    if twin := _just_logged(member, film, log):
+        edit_viewing(member, twin, log)
+        return twin
     if member.viewings.filter(film=film).count() >= MOST_VIEWINGS:
         raise RefusedError(f"You can log a film {MOST_VIEWINGS:,} times at most.")
     viewing = Viewing(member=member, film=film, logged_at=timezone.now())
@@ -49,7 +53,7 @@ def log_viewing(member: Member, film: Film, log: Log) -> Viewing:
     return viewing
 
 
-@transaction.atomic
+@atomic
 def edit_viewing(member: Member, viewing: Viewing, log: Log) -> None:
     """Its review turns private or shared with it, unless the two were set apart. An emptied review is deleted."""
     check_owner(member, viewing)
@@ -74,7 +78,7 @@ def edit_viewing(member: Member, viewing: Viewing, log: Log) -> None:
             rate(member, viewing.film, log.stars, private=None if rating else log.private)
 
 
-@transaction.atomic
+@atomic
 def delete_viewing(member: Member, viewing: Viewing) -> Review | None:
     """Returns the viewing's review, which is kept."""
     check_owner(member, viewing)
@@ -88,19 +92,26 @@ def delete_viewing(member: Member, viewing: Viewing) -> Review | None:
     return review
 
 
-@transaction.atomic
+@atomic
 def mark_seen(member: Member, film: Film) -> None:
     """Seen, with no date and no rating."""
+    take_turn("diary", member.pk)
     if not has_seen(member, film):
         log_viewing(member, film, Log())
 
 
-@transaction.atomic
+@atomic
 def unmark_seen(member: Member, film: Film) -> None:
     member.viewings.filter(BARE, film=film, review=None).delete()
     if has_seen(member, film):
         raise RefusedError("It counts as seen while you have a rating or a diary entry for it.")
     announce_change(member.pk, shared=False)
+
+
+def _just_logged(member: Member, film: Film, log: Log) -> Viewing | None:
+    same = {name: getattr(log, name) for name in ("watched_on", "is_rewatch", "stars", "note", "private")}
+    recent = member.viewings.filter(film=film, logged_at__gt=a_moment_ago(), review__text=log.review or None, **same)
+    return next((viewing for viewing in recent if viewing.tags == _tidy(log.tags)), None)
 
 
 def _write(viewing: Viewing, log: Log) -> None:

@@ -1,8 +1,8 @@
-from django.db import transaction
 from django.db.models import Count, F, Max
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.transactions import a_moment_ago, atomic, take_turn
 from filmtrust.films.models import Film
 from filmtrust.ratings.checks import check_length, check_owner
 from filmtrust.ratings.lists.selectors import IN_ORDER
@@ -20,10 +20,16 @@ from filmtrust.trust import services as trust
 from filmtrust.trust.selectors import friends
 
 
+@atomic
 def create_list(
     member: Member, *, name: str, description: str = "", is_ranked: bool = False, private: bool = False
 ) -> FilmList:
-    if FilmList.objects.named().filter(member=member).count() >= MOST_LISTS:
+    take_turn("lists", member.pk)
+    own = FilmList.objects.named().filter(member=member)
+    same = own.filter(name=name, description=description, is_ranked=is_ranked, private=private, source=None)
+    if twin := same.filter(created_at__gt=a_moment_ago()).first():
+        return twin
+    if own.count() >= MOST_LISTS:
         raise RefusedError(f"You can have {MOST_LISTS:,} lists at most.")
     film_list = FilmList(member=member)
     edit_list(member, film_list, name=name, description=description, is_ranked=is_ranked, private=private)
@@ -48,7 +54,7 @@ def delete_list(member: Member, film_list: FilmList) -> None:
     film_list.delete()
 
 
-@transaction.atomic
+@atomic
 def add_to_list(member: Member, film_list: FilmList, film: Film) -> None:
     """At the end, unless it is there already."""
     _take_in_hand(member, film_list)
@@ -61,14 +67,14 @@ def add_to_list(member: Member, film_list: FilmList, film: Film) -> None:
     film_list.items.create(film=film, position=before["last"] + 1, added_by=editor)
 
 
-@transaction.atomic
+@atomic
 def remove_from_list(member: Member, film_list: FilmList, film: Film) -> None:
     _take_in_hand(member, film_list)
     if item := _item_in_care(member, film_list, film):
         item.delete()
 
 
-@transaction.atomic
+@atomic
 def write_note(member: Member, film_list: FilmList, film: Film, note: str) -> None:
     check_length(note, LONGEST_NOTE, "A note")
     _take_in_hand(member, film_list)
@@ -80,7 +86,7 @@ def write_note(member: Member, film_list: FilmList, film: Film, note: str) -> No
     item.save()
 
 
-@transaction.atomic
+@atomic
 def move_film(member: Member, film_list: FilmList, film: Film, *, to: int | None = None, by: int = 0) -> int:
     """Moves a film to a place, counted from 1, or by some places. It stops at either end. Returns its new place."""
     _take_in_hand(member, film_list)
@@ -101,7 +107,7 @@ def move_film(member: Member, film_list: FilmList, film: Film, *, to: int | None
     return end + 1
 
 
-@transaction.atomic
+@atomic
 def add_editor(member: Member, film_list: FilmList, friend: Member) -> None:
     check_owner(member, film_list)
     _take_in_hand(member, film_list)
@@ -121,14 +127,14 @@ def remove_editor(member: Member, film_list: FilmList, editor: Member) -> None:
     film_list.editors.filter(member=editor).delete()
 
 
-@transaction.atomic
+@atomic
 def block(member: Member, other: Member) -> None:
     """A block, after which neither edits the other's lists, even if they follow each other again."""
     trust.block(member, other)
     ListEditor.objects.filter(member__in=[member, other], film_list__member__in=[member, other]).delete()
 
 
-@transaction.atomic
+@atomic
 def add_to_watchlist(member: Member, film: Film) -> None:
     add_to_list(member, _watchlist(member), film)
 
@@ -137,7 +143,7 @@ def drop_from_watchlist(member: Member, film: Film) -> None:
     ListItem.objects.filter(film_list__member=member, film_list__is_watchlist=True, film=film).delete()
 
 
-@transaction.atomic
+@atomic
 def set_watchlist_private(member: Member, private: bool) -> None:
     FilmList.objects.filter(pk=_watchlist(member).pk).update(private=private, source=None)
 

@@ -56,7 +56,7 @@ def test_each_host_answers_for_itself_and_old_ones_are_forgotten(admin):
 def test_failed_jobs_are_shown_and_retried(admin, owner):
     enqueue(Kind.BUILD)
     enqueue(Kind.REFRESH, [987654])
-    Job.objects.update(due_at=None, attempts=5, error="MemoryError")
+    Job.objects.update(due_at=timezone.now() + timedelta(hours=1), attempts=5, error="MemoryError")
     enqueue(Kind.LOAD, [1])
     page = admin.get(STATUS).text
     assert all(part in page for part in ("Build a snapshot", "Some work for members", "MemoryError", "Queued"))

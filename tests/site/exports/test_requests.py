@@ -1,6 +1,8 @@
 import hashlib
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from filmtrust.community.membership import delete_member, set_suspended
 from filmtrust.core.errors import RefusedError
@@ -156,7 +158,7 @@ def test_revoking_stops_downloads_and_deletes_the_researchers_own_file(raters, o
 
 def test_a_failed_job_or_a_lost_file_is_mended_by_asking_again(raters, owner, researcher, store):
     export = services.request_export(owner)
-    Job.objects.filter(kind=Kind.EXPORT).update(due_at=None, attempts=5)
+    Job.objects.filter(kind=Kind.EXPORT).update(due_at=timezone.now() + timedelta(hours=1), attempts=5, error="OSError")
     assert state_of(export) == "failed"
     (store / made(owner).edition.file).unlink()
     with pytest.raises(RefusedError, match="file is gone"):

@@ -1,0 +1,50 @@
+"""Extra processes that share a long run of jobs, so that one worker or command can use every core."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import django
+
+from recommender.work import CORES
+
+MOST_HANDS = 3
+"""Each may hold all the site's ratings in memory."""
+NICENESS = 10
+
+
+@contextmanager
+def extra_hands(*kinds: str) -> Iterator[None]:
+    """They take jobs of these kinds while any is under way. They are not forks, which would share this one's locks."""
+    command, environment = (
+        [sys.executable, "-Pm", __name__, *kinds],
+        os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+    )
+    hands = [
+        subprocess.Popen(command, stdin=subprocess.PIPE, env=environment) for _ in range(min(CORES - 1, MOST_HANDS))
+    ]
+    yield
+    for hand in hands:
+        hand.communicate()
+
+
+def _lend_a_hand(kinds: list[str]) -> None:
+    """It stops after the job in hand once its standard input closes, as it does if the parent dies."""
+    os.nice(NICENESS)
+    dismissed = threading.Event()
+    threading.Thread(target=lambda: (os.read(0, 1), dismissed.set()), daemon=True).start()
+    django.setup()
+    from filmtrust.jobs.models import Job
+    from filmtrust.jobs.runner import run_next
+
+    jobs = Job.objects.filter(kind__in=kinds)
+    while not dismissed.is_set() and (run_next(jobs) or (jobs.under_way().exists() and not dismissed.wait(0.05))):
+        pass
+
+
+if __name__ == "__main__":
+    with suppress(KeyboardInterrupt):
+        _lend_a_hand(sys.argv[1:])
