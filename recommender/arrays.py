@@ -1,6 +1,6 @@
 """Array types, and small operations on sparse matrices that keep stored zeros (0 is a rating)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import Any, TypeAlias
 
@@ -14,6 +14,9 @@ Ints: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = csr_array[Any, tuple[int, int]]
 Arrays: TypeAlias = dict[str, NDArray[Any]]
+
+SEARCH_COST = 150
+"""A binary search takes about as long as clearing this many cells of a table."""
 
 
 def sigmoid(x: Any) -> Any:
@@ -41,8 +44,17 @@ def _from_sorted(counts: Ints, columns: Ints, values: Any, shape: tuple[int, int
     return csr_array((values, columns.astype(np.int32, copy=False), starts), shape=shape)
 
 
+def marked(rows: Sequence[Ints], width: int) -> Sparse:
+    """A row for each, with a 1 in each of its columns that is less than `width`."""
+    rows = [np.unique(columns[columns < width]) for columns in rows]
+    columns = np.concatenate([*rows, np.empty(0, np.int32)])
+    return _from_sorted(
+        np.fromiter(map(len, rows), int), columns, np.ones(len(columns), np.float32), (len(rows), width)
+    )
+
+
 def row_sizes(matrix: Sparse) -> Ints:
-    return np.diff(matrix.indptr)
+    return matrix.indptr[1:] - matrix.indptr[:-1]
 
 
 def row_numbers(matrix: Sparse) -> Ints:
@@ -80,6 +92,14 @@ def columns_of(matrix: Sparse, columns: Ints) -> Sparse:
     return wide[:, columns]
 
 
+def cells_in(matrix: Sparse, columns: Ints) -> tuple[tuple[Ints, Ints], Floats]:
+    """The entries in some distinct columns, as ((row, position in `columns`), value). Quickest where they are few."""
+    is_wanted = np.zeros(max(matrix.shape[1], int(columns.max(initial=0)) + 1), bool)
+    is_wanted[columns] = True
+    at = np.flatnonzero(is_wanted.take(matrix.indices))
+    return (matrix.indptr.searchsorted(at, "right") - 1, positions(matrix.indices[at], columns)), matrix.data[at]
+
+
 def entries_of(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints, Floats]:
     """The entries of some rows, as (position in `rows`, column, value)."""
     starts = matrix.indptr[rows]
@@ -105,16 +125,19 @@ def only(matrix: Sparse, keep: Flags) -> Sparse:
 def positions(wanted: Ints, among: Ints) -> Ints:
     """Where each of `wanted` stands in the distinct numbers `among`, or -1."""
     size = int(max(wanted.max(initial=0), among.max(initial=0))) + 1
-    table = np.zeros(size, np.int32)
+    if SEARCH_COST * (len(wanted) + len(among)) < size:
+        order = among.argsort()
+        return np.append(order, -1)[lookup(wanted, among[order])]
+    table = np.zeros(size, np.int16 if len(among) < 2**15 else np.int32)
     table[among] = np.arange(1, len(among) + 1)
-    return table[wanted] - 1
+    return table.take(wanted).astype(np.int32) - 1
 
 
 def lookup(wanted: Ints, among: Ints) -> Ints:
     """As `positions`, for sorted numbers of any size."""
     if not len(among):
         return np.full(wanted.shape, -1)
-    at = np.searchsorted(among, wanted)
+    at = among.searchsorted(wanted)
     return np.where(among.take(at, mode="clip") == wanted, at, -1)
 
 
@@ -185,6 +208,8 @@ def batches(costs: Floats, budget: float) -> list[Ints]:
 
 def row_dots(left: Floats, rows: Ints, right: Floats, columns: Ints) -> Floats:
     """`left[rows[n]] @ right[columns[n]]` for each n, in blocks that fit the cache."""
+    if len(left) == 1:
+        return right.take(columns, axis=0) @ left[0]
     dots = np.empty(len(rows), np.result_type(left, right))
     for block in blocks(len(rows), 100_000 // max(1, left.shape[1])):
         np.einsum("ij,ij->i", left.take(rows[block], axis=0), right.take(columns[block], axis=0), out=dots[block])

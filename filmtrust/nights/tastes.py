@@ -17,8 +17,9 @@ from filmtrust.recommendations.models import Change
 from filmtrust.recommendations.tags import fetch_tags
 from filmtrust.recommendations.vouching import unvouched_friends
 from filmtrust.trust.selectors import evidence_links, shared_links
-from filmtrust.trust.visibility import outside_network
+from filmtrust.trust.visibility import outside_networks
 from recommender.arrays import Floats, Ints, lookup
+from recommender.serving.circle import CIRCLE_SIZE
 from recommender.serving.entries import Entries, Recent
 from recommender.serving.forecast import Forecaster
 from recommender.serving.labels import shared_genres
@@ -36,16 +37,16 @@ class Tastes:
     """Each table has a row for each member, and a column for each film."""
 
     def __init__(self, members: Sequence[Member]) -> None:
+        ids = [member.pk for member in members]
         marked = Change.objects.values_list("member", flat=True)
-        changed = sorted({*marked, *unvouched_friends(members), *(member.pk for member in members)})
+        changed = sorted({*marked, *unvouched_friends(ids), *ids})
         self._snapshot = snapshots.load(snapshots.current_build())
         links = Recent(np.array(changed), snapshots.entries(shared_links().filter(truster__in=changed)))
-        hidden = np.unique(np.concatenate([snapshots.ids(outside_network(member)) for member in members]))
+        hidden = np.unique(np.concatenate(list(outside_networks(ids).values())))
         method = Method(Site.current().prediction_model)
-        self._forecasters = [
-            Forecaster(self._snapshot, Standpoint.of(self._view(member, links, hidden), method), fetch_tags)
-            for member in members
-        ]
+        views, count = [self._view(member, links, hidden) for member in members], len(members)
+        standpoints = Standpoint.of_each(views, [method] * count, [CIRCLE_SIZE * method.walks] * count)
+        self._forecasters = [Forecaster(self._snapshot, standpoint, fetch_tags) for standpoint in standpoints]
         self.known_films = self._snapshot.best_known(least=2)
         """Those with enough ratings to judge by."""
 
@@ -53,7 +54,7 @@ class Tastes:
         """What each member has given, or else is predicted to give."""
         rows = []
         for forecaster in self._forecasters:
-            own = forecaster.standpoint.ratings.rows(self._snapshot.ratings, forecaster.standpoint.circle.members[:1])
+            own = forecaster.standpoint.rater.own
             given = dict(zip(forecaster.ids[own.indices].tolist(), own.data.tolist(), strict=True))
             rows.append([*map(given.get, films.tolist(), forecaster.stars(films).tolist())])
         return np.array(rows)
@@ -61,9 +62,7 @@ class Tastes:
     def rough_stars(self) -> Floats:
         """A quick estimate for all the `known_films`, from each member's own ratings and the crowd's."""
         numbers = lookup(self.known_films, self._snapshot.shelf.ids)
-        return np.array(
-            [each.baseline(self.known_films) + each.blender.leanings(numbers) for each in self._forecasters]
-        )
+        return np.array([each.baseline(numbers) + each.blender.leanings(numbers) for each in self._forecasters])
 
     def in_varied_order(self, films: Ints, merit: Floats) -> list[int]:
         """The films' places, best first once each is marked down for being like those before it."""

@@ -50,12 +50,6 @@ def own_review(member: Member, film: Film) -> Review | None:
     return Review.objects.filter(member=member, film=film, viewing=None).first()
 
 
-def seen_film_ids(member: Member) -> set[int]:
-    """The films that the member has rated or logged."""
-    rated = Rating.objects.filter(member=member).values_list("film", flat=True)
-    return set(rated.union(Viewing.objects.filter(member=member).values_list("film"), all=True))
-
-
 def ratings_by(viewer: Viewer, member: Member) -> QuerySet[Rating]:
     return Rating.objects.visible_to(viewer).filter(member=member)
 

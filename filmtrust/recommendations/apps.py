@@ -15,4 +15,5 @@ class RecommendationsConfig(AppConfig):
         handle(Kind.REFRESH, refresh.refresh)
         handle(Kind.BUILD, build.build)
         handle(Kind.STEP, build.take_step)
+        handle(Kind.PICK, refresh.pick)
         handle(Kind.TIDY, publishing.tidy)

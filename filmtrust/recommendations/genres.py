@@ -1,10 +1,12 @@
 """A member's levels by genre, as they bear on films. For that member's own use alone."""
 
+from collections.abc import Sequence
 from math import isnan
 
 import numpy as np
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.grouping import by_first
 from filmtrust.films.models import Film
 from filmtrust.recommendations.labels import genre_bits
 from filmtrust.trust.selectors import own_genre_levels
@@ -12,14 +14,14 @@ from recommender.arrays import Ints
 from recommender.serving.genres import GENRE_LEVEL, GenreTrust
 
 
-def genre_trust(member: Member) -> GenreTrust:
-    rows = [(friend, genre_bits([genre]), level) for friend, genre, level in own_genre_levels(member)]
-    return GenreTrust(np.array(sorted(rows), GENRE_LEVEL))
+def genre_trusts(members: Sequence[int]) -> dict[int, GenreTrust]:
+    rows = by_first((pk, friend, genre_bits([genre]), level) for pk, friend, genre, level in own_genre_levels(members))
+    return {member: GenreTrust(np.array(sorted(rows[member]), GENRE_LEVEL)) for member in members}
 
 
 def levels_for_genres(member: Member, genres: Ints) -> list[dict[int, float]]:
     """For each film's genres, the levels that replace the member's overall ones, by friend."""
-    trust = genre_trust(member)
+    trust = genre_trusts([member.pk])[member.pk]
     table, kinds = trust.levels(genres)
     by_kind = [
         {friend: level for friend, level in zip(trust.friends.tolist(), row, strict=True) if not isnan(level)}

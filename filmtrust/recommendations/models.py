@@ -124,7 +124,9 @@ class Outlook(models.Model):
     member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="+", db_constraint=False)
     build = models.ForeignKey(Build, models.CASCADE, null=True, related_name="outlooks", db_constraint=False)
     picks = models.BinaryField(help_text="Forecast records, best first.")
-    standpoint = models.BinaryField(help_text="What a page needs, with the build's snapshot, to score any other film.")
+    standpoint = models.BinaryField(
+        help_text="What a page needs, with the build's snapshot, to score any other film."
+    )  # empty in a brief outlook
     inferred_trust = models.BinaryField(help_text="Entry records.")
 
     def __str__(self) -> str:

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import asdict
-from datetime import timedelta
 from functools import partial
 
 from django.db import transaction
@@ -16,10 +15,9 @@ from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
 from filmtrust.recommendations import snapshots, stored
 from filmtrust.recommendations.models import Build, Change, Draft, Outlook, Step
+from filmtrust.recommendations.refresh import request_picks
 from filmtrust.recommendations.shape import shape_of
 from recommender.serving.snapshot import Snapshot
-
-ACTIVE_WITHIN = timedelta(days=90)
 
 
 def new_build(snapshot: Snapshot, background: str) -> Build:
@@ -48,10 +46,8 @@ def publish(build: Build, absorbed: list[int], seconds: float) -> None:
     build.save()
     for changes in batches(absorbed):
         Change.objects.filter(pk__in=changes).delete()
-    members = Member.objects.filter(is_active=True).values_list("pk", flat=True)
-    active = set(members.filter(last_login__gte=timezone.now() - ACTIVE_WITHIN))
-    enqueue(Kind.REFRESH, active, Priority.ACTIVE_MEMBER)
-    enqueue(Kind.REFRESH, set(members) - active, Priority.DORMANT_MEMBER)
+    request_picks(Member.objects.filter(is_active=True).values_list("pk", flat=True))
+    enqueue(Kind.SCREEN, priority=Priority.LAST)
     enqueue(Kind.TIDY, priority=Priority.LAST)
 
 

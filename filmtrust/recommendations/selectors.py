@@ -6,32 +6,36 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+from django.db.models.functions import Length
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.bulk import batches
+from filmtrust.core.grouping import by_first
 from filmtrust.core.paging import Page, page_of
 from filmtrust.films.browsing import ANYTHING, Wish
 from filmtrust.films.models import Film
 from filmtrust.films.selectors import films_in_order, listed_films
 from filmtrust.jobs.models import Job, Kind, Priority
-from filmtrust.ratings.selectors import seen_film_ids
+from filmtrust.ratings.models import Rating, Viewing
 from filmtrust.recommendations import snapshots, stored
-from filmtrust.recommendations.labels import fetch_labels
-from filmtrust.recommendations.models import Outlook
+from filmtrust.recommendations.labels import fetch_labels, genre_bits
+from filmtrust.recommendations.models import Dismissal, Outlook
 from filmtrust.recommendations.predictions import Prediction, describe, rounded
 from filmtrust.recommendations.services import hurry_outlook
 from filmtrust.recommendations.tags import fetch_tags
 from recommender.arrays import Ints
 from recommender.serving import grain
 from recommender.serving.forecast import FORECAST, Forecaster, Forecasts
-from recommender.serving.picks import Sieve, choose_picks
+from recommender.serving.picks import choose_picks
+from recommender.serving.sieve import EVERYTHING, Sieve
 from recommender.serving.standpoint import Standpoint
 from recommender.storage import from_bytes
 
 PICKS = 96
 """The most in any one list."""
 FITTING_CANDIDATES = 200
-Chooser: TypeAlias = Callable[[Forecaster, Ints, slice, Sieve | None], Forecasts]
+FEW_FITTING = 500
+Chooser: TypeAlias = Callable[[Forecaster, Ints, slice, Sieve], Forecasts]
 
 
 @dataclass(frozen=True)
@@ -49,14 +53,15 @@ def picks(member: Member, page: int, size: int, wish: Wish = ANYTHING) -> Advice
     if wish:
         return _chosen_now(member, page, size, wish, _fitting_picks)
     is_fresh = _is_fresh(member)  # read first, so that a fresh answer is never an old one
-    stored = Outlook.objects.filter(member=member).values_list("picks", "build__background").first()
-    if stored is None:
+    outlook = Outlook.objects.filter(member=member).values_list("picks", "build__background", Length("standpoint"))
+    records, background, is_whole = outlook.first() or (b"", "", 0)
+    if not is_whole:
         hurry_outlook(member)
-        return Advice([], is_fresh=False)
-    forecasts = np.frombuffer(stored[0], FORECAST)
+        is_fresh = False
+    forecasts = np.frombuffer(records, FORECAST)
     if not is_fresh:
-        forecasts = forecasts[~np.isin(forecasts["film"], passed_over(member))]
-    predictions = describe(member, forecasts[(page - 1) * size : page * size], stored[1] or "")
+        forecasts = forecasts[~np.isin(forecasts["film"], passed_over([member.pk])[member.pk])]
+    predictions = describe(member, forecasts[(page - 1) * size : page * size], background or "")
     unseen = [prediction for prediction in predictions if prediction.own_stars is None]
     return Advice(unseen, is_fresh, has_more=len(forecasts) > page * size)
 
@@ -71,9 +76,13 @@ def overrated(member: Member, page: int, size: int, wish: Wish = ANYTHING) -> Ad
     return _chosen_now(member, page, size, wish, grain.overrated)
 
 
-def passed_over(member: Member) -> Ints:
-    """The films that are never picks: those that the member has seen, or is not interested in."""
-    return np.array([*seen_film_ids(member), *member.dismissals.values_list("film", flat=True)], int)
+def passed_over(members: Sequence[int]) -> dict[int, Ints]:
+    """For each member, the films that are never picks: those that they have seen, or are not interested in."""
+    rated, *others = (
+        model.objects.filter(member__in=members).values_list("member", "film") for model in (Rating, Viewing, Dismissal)
+    )
+    films = by_first(rated.union(*others, all=True))
+    return {member: np.array(films[member], int) for member in members}
 
 
 def dismissed_films(member: Member, page: int, size: int) -> Page[Film]:
@@ -117,7 +126,7 @@ def well_known_films(page: int, size: int) -> Page[Film]:
 
 
 def is_building() -> bool:
-    return Job.objects.under_way().filter(kind__in=[Kind.BUILD, Kind.STEP]).exists()
+    return Job.objects.under_way().filter(kind__in=[Kind.BUILD, Kind.STEP, Kind.PICK]).exists()
 
 
 def _chosen_now(member: Member, page: int, size: int, wish: Wish, choose: Chooser) -> Advice:
@@ -125,17 +134,26 @@ def _chosen_now(member: Member, page: int, size: int, wish: Wish, choose: Choose
     forecaster, background = _forecaster(member)
     if forecaster is None:
         return Advice([], is_fresh=False)
-
-    def sieve(films: Ints) -> Ints:
-        some = (listed_films().filter(pk__in=batch) for batch in batches(films.tolist()))
-        return np.concatenate([snapshots.ids(wish.narrow(batch)) for batch in some])
-
     wanted = slice((page - 1) * size, min(page * size + 1, PICKS))
-    forecasts = choose(forecaster, passed_over(member), wanted, sieve if wish else None)
+    forecasts = choose(forecaster, passed_over([member.pk])[member.pk], wanted, _sieve(wish))
     return Advice(describe(member, forecasts[:size], background), is_fresh, has_more=len(forecasts) > size)
 
 
-def _fitting_picks(forecaster: Forecaster, seen: Ints, wanted: slice, sieve: Sieve | None) -> Forecasts:
+def _sieve(wish: Wish) -> Sieve:
+    if not wish:
+        return EVERYTHING
+    fitting = wish.narrow(listed_films())
+    if len(few := snapshots.ids(fitting[: FEW_FITTING + 1])) <= FEW_FITTING:
+        return Sieve(among=few)
+
+    def check(films: Ints) -> Ints:
+        return np.concatenate([snapshots.ids(fitting.filter(pk__in=batch)) for batch in batches(films.tolist())])
+
+    years = range(wish.decade, wish.decade + 10) if wish.decade else None
+    return Sieve(genres=genre_bits([wish.genre]), years=years, check=check)
+
+
+def _fitting_picks(forecaster: Forecaster, seen: Ints, wanted: slice, sieve: Sieve) -> Forecasts:
     return choose_picks(forecaster, seen, wanted.stop, FITTING_CANDIDATES, skip=wanted.start, sieve=sieve)
 
 
@@ -146,7 +164,7 @@ def _is_fresh(member: Member) -> bool:
 def _forecaster(member: Member) -> tuple[Forecaster | None, str]:
     """With the name of the background that it learned from."""
     outlook = Outlook.objects.select_related("build").only("build", "standpoint").filter(member=member).first()
-    if outlook and (outlook.build or not outlook.build_id):
+    if outlook and outlook.standpoint and (outlook.build or not outlook.build_id):
         with suppress(stored.LostError):
             snapshot, standpoint = snapshots.load(outlook.build), from_bytes(Standpoint, bytes(outlook.standpoint))
             forecaster = Forecaster(snapshot, standpoint, fetch_tags, fetch_labels)

@@ -3,12 +3,13 @@
 from datetime import timedelta
 from functools import partial
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from filmtrust.jobs.models import Kind, Priority
 from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
-from filmtrust.recommendations.models import Change
+from filmtrust.recommendations.models import Change, Outlook
 from filmtrust.recommendations.snapshots import current_build
 from filmtrust.trust.models import Link
 
@@ -31,7 +32,9 @@ def _spread(member_id: int) -> None:
     Change.objects.filter(member=member_id).delete()
     Change.objects.create(member_id=member_id)
     followers = Link.objects.filter(trusted=member_id, following=True).values_list("truster", flat=True)
-    enqueue(Kind.REFRESH, list(followers), Priority.FRIENDS_CHANGE)
+    # A brief outlook is refreshed when its member comes back.
+    away = Outlook.objects.filter(member=OuterRef("truster"), standpoint=b"")
+    enqueue(Kind.REFRESH, list(followers.exclude(Exists(away))), Priority.FRIENDS_CHANGE)
 
 
 def _build_delay() -> timedelta:

@@ -15,7 +15,7 @@ Record = TypeVar("Record")
 SUFFIX = ".arrays"
 
 
-class LostError(Exception):
+class LostError(OSError):
     """A stored record is missing or damaged."""
 
 

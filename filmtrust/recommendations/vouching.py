@@ -42,7 +42,7 @@ def record_vouching() -> None:
             Member.objects.filter(pk__in=batch).update(is_vouched=not was_vouched)
 
 
-def unvouched_friends(members: Iterable[Member]) -> list[int]:
+def unvouched_friends(members: Iterable[int]) -> list[int]:
     """A snapshot holds only some of their ratings, so for those who follow them they are read afresh."""
     follows = Link.objects.filter(truster__in=members, following=True, trusted__is_vouched=False)
     return list(follows.values_list("trusted", flat=True))

@@ -1,32 +1,30 @@
-import multiprocessing
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 
-from django.db import connections
 from tqdm import tqdm
 
+from filmtrust.accounts.models import Member
 from filmtrust.core.commands import Command
-from filmtrust.jobs.models import Job, JobQuerySet, Kind
-from filmtrust.jobs.runner import finish, run_next
-from recommender.work import CORES
-
-MOST_REFRESHES = 5000
-REFRESHES_PER_HELPER = 100
+from filmtrust.jobs.hands import extra_hands
+from filmtrust.jobs.models import Job, Kind
+from filmtrust.jobs.runner import finish
+from filmtrust.recommendations.refresh import SMALL_SITE
 
 
 class SiteCommand(Command):
     def finish_build(self) -> None:
-        """Runs the build that the command asked for, and the refreshes that follow it, beside any worker."""
+        """Runs the build that the command asked for, and the picks that follow it, beside any worker."""
         self.say("Building the model…")
-        finish(Job.objects.filter(kind__in=[Kind.BUILD, Kind.STEP]))
-        refreshes = Job.objects.filter(kind=Kind.REFRESH)
-        if (count := refreshes.count()) > MOST_REFRESHES:
-            self.say(f"Picks for {count:,} members are queued for the worker. Whoever visits goes first.")
-            return
-        helpers = min(CORES - 1, count // REFRESHES_PER_HELPER)
-        with _helping(refreshes, helpers), tqdm(total=count, desc="Picks", leave=False, disable=None) as bar:
-            finish(refreshes, lambda: bar.update(min(1 + helpers, count - bar.n)))
-        finish(Job.objects.filter(kind=Kind.TIDY))
+        finish(Job.objects.filter(kind=Kind.BUILD))
+        is_large = Member.objects.count() > SMALL_SITE
+        kinds = [Kind.BUILD, Kind.STEP, *([] if is_large else [Kind.PICK])]
+        is_long = Job.objects.filter(kind=Kind.STEP).exists()
+        with extra_hands(*kinds) if is_long else nullcontext(), tqdm(unit=" steps", leave=False, disable=None) as bar:
+            finish(Job.objects.filter(kind__in=kinds), bar.update)
+        if is_large:
+            self.say("Everyone's picks are queued for the worker. Whoever visits goes first.")
+        else:
+            finish(Job.objects.filter(kind__in=[Kind.REFRESH, Kind.TIDY]))
 
 
 @contextmanager
@@ -45,21 +43,3 @@ def staged_progress(say: Callable[[str], None]) -> Iterator[Callable[[str, int, 
             bar.update(done - bar.n)
 
         yield report
-
-
-@contextmanager
-def _helping(jobs: JobQuerySet, count: int) -> Iterator[None]:
-    """Has other processes take their share of `jobs`."""
-
-    def work() -> None:
-        with suppress(KeyboardInterrupt):
-            while run_next(jobs):
-                pass
-
-    helpers = [multiprocessing.get_context("fork").Process(target=work, daemon=True) for _ in range(count)]
-    for helper in helpers:
-        connections.close_all()  # a connection cannot be shared
-        helper.start()
-    yield
-    for helper in helpers:
-        helper.join()

@@ -99,16 +99,16 @@ def own_levels(member: Member) -> dict[int, int]:
     return {link.trusted_id: link.effective_level for link in member.links_out.only("truster", "trusted", "level")}
 
 
-def own_genre_levels(member: Member) -> QuerySet[GenreLevel, tuple[int, str, int]]:
-    """The levels by genre that are in force, as (friend, genre, level). For that member's own use alone."""
-    in_force = GenreLevel.objects.filter(link__truster=member).exclude(link__level=DISTRUST)
-    return in_force.values_list("link__trusted", "genre__name", "level")
+def own_genre_levels(members: Iterable[int]) -> QuerySet[GenreLevel, tuple[int, int, str, int]]:
+    """The levels by genre that are in force, as (member, friend, genre, level). Each is for its member's use alone."""
+    in_force = GenreLevel.objects.filter(link__truster__in=members).exclude(link__level=DISTRUST)
+    return in_force.values_list("link__truster", "link__trusted", "genre__name", "level")
 
 
 def genre_levels_for(member: Member, other: Member) -> dict[str, int]:
     """Those for one friend, in order of genre."""
-    levels = own_genre_levels(member).filter(link__trusted=other).order_by("genre__name")
-    return {genre: level for _, genre, level in levels}
+    levels = own_genre_levels([member.pk]).filter(link__trusted=other).order_by("genre__name")
+    return {genre: level for *_, genre, level in levels}
 
 
 def own_link(member: Member, other: Member) -> Link | None:

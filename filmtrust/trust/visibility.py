@@ -1,11 +1,16 @@
 """Who may see whom. Every reader goes through these rules, and staff get no more than other members."""
 
-from django.db.models import Q, QuerySet
+from collections.abc import Sequence
+
+import numpy as np
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from filmtrust.accounts.models import Member, Viewer, Visibility
+from filmtrust.core.grouping import by_first
 from filmtrust.core.models import Site
-from filmtrust.trust.models import Link
+from filmtrust.trust.models import Block, Link
+from recommender.arrays import Ints, positions
 
 # These three are in nearly every query, and the ORM takes longer to build a subquery than the database to run it.
 
@@ -52,12 +57,21 @@ def visible_follows(viewer: Viewer) -> QuerySet[Link]:
     return links.defer("level", "shared_level")
 
 
-def outside_network(member: Member) -> QuerySet[Member]:
-    """Those whose ratings and follows must not reach the member through the network.
+def outside_networks(members: Sequence[int]) -> dict[int, Ints]:
+    """For each of some members, those whose ratings and follows must not reach them through the network.
 
     Friends pass on what the member may see. Further out, only what every member may see is passed on, and only by
-    the vouched.
+    the vouched. This is `may_see` for many viewers at once, and a test holds the two together.
     """
-    passes_on = ~Q(visibility=Visibility.FRIENDS) & Q(is_vouched=True)
-    usable = may_see(member) & (Q(pk__in=friend_ids(member)) | passes_on)
-    return Member.objects.exclude(usable).exclude(pk=member.pk)
+    is_reserved = Q(is_active=False) | Q(visibility=Visibility.FRIENDS) | Q(is_vouched=False)
+    reserved = np.fromiter(Member.objects.filter(is_reserved).values_list("pk", flat=True), np.int32)
+    follows_back = Link.objects.filter(truster=OuterRef("trusted"), trusted=OuterRef("truster"), following=True)
+    is_shown = ~Q(trusted__visibility=Visibility.FRIENDS) | Exists(follows_back)
+    follows = Link.objects.filter(is_shown, truster__in=members, following=True, trusted__is_active=True)
+    friends = by_first(follows.values_list("truster", "trusted") if len(reserved) else ())
+    blocks = Block.objects.filter(Q(blocker__in=members) | Q(blocked__in=members)).values_list("blocker", "blocked")
+    barred = by_first(pair for one, other in blocks for pair in ((one, other), (other, one)))
+    return {
+        pk: np.append(reserved[positions(reserved, np.array([pk, *friends[pk]])) < 0], np.array(barred[pk], np.int32))
+        for pk in members
+    }

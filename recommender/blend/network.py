@@ -63,8 +63,13 @@ class Company:
             raters = opinions[films[at]]
             for n, circle in enumerate(circles):
                 heard = circle[members[at]].multiply(raters).sum(axis=1)
-                features[2 * n : 2 * n + 2, at] = heard.imag / (heard.real + 2), np.log1p(heard.real)
+                features[2 * n : 2 * n + 2, at] = hearsay(heard.real, heard.imag)
         return features
+
+
+def hearsay(weight: Floats, residuals: Floats) -> tuple[Floats, Floats]:
+    """Two features, from the weight of a circle's ratings and their weighted sum of residuals."""
+    return residuals / (weight + 2), np.log1p(weight)
 
 
 def vouched_followers(links: Sparse, vouched: Flags) -> Sparse:
@@ -80,9 +85,15 @@ class Voice(NamedTuple):
     stars: Floats
 
 
-def level_weights(levels: Sparse) -> Sparse:
+def voices_of(weights: Floats, stars: Floats) -> tuple[Voice, Voice]:
+    """Each argument has a row for friends and one for their friends. The stars are weighted sums."""
+    (friends, further), means = weights, ratio(stars, weights)
+    return Voice(friends, means[0]), Voice(MOST_FROM_FURTHER * further / (further + MOST_FROM_FURTHER), means[1])
+
+
+def level_weights(levels: Floats) -> Floats:
     """From levels on 1-10, a friend's weight against the learned prediction's 1. Each level doubles it."""
-    return with_values(levels, WEIGHT_OF_NINE * np.exp2(levels.data - 9))
+    return WEIGHT_OF_NINE * np.exp2(levels - 9)
 
 
 @dataclass(frozen=True)
@@ -119,6 +130,5 @@ class Stated:
             further = without(without(self.passed[rows], ratings) @ self.onward, self.left_out[rows])
             for n, people in enumerate((self.weights[rows], further)):
                 total = people.multiply(with_values(ratings, 1 + 1j * ratings.data)).sum(axis=1)
-                sums[n][:, at] = total.real, ratio(total.imag, total.real)
-        sums[1, 0] = MOST_FROM_FURTHER * sums[1, 0] / (sums[1, 0] + MOST_FROM_FURTHER)
-        return Voice(*sums[0]), Voice(*sums[1])
+                sums[:, n, at] = total.real, total.imag
+        return voices_of(*sums)

@@ -95,19 +95,23 @@ class Kin(NamedTuple):
         return _shares(tags) * (self.gaps - self.films * member_bias[:, None]) / (self.films + TASTE_DAMPING)
 
 
-class TagTotals:
+class TagTotals(NamedTuple):
     """Members' ratings, added up by tag."""
 
-    def __init__(self, members: Ints, tags: Ints, gaps: Floats, stars: Floats) -> None:
+    cells: Ints
+    totals: Kin
+
+    @classmethod
+    def of(cls, members: Ints, tags: Ints, gaps: Floats, stars: Floats) -> "TagTotals":
         """Each argument has a row for each rating."""
         rating = np.nonzero(tags)[0]
-        self._cells, cell = np.unique(_cells(members, tags)[tags != 0], return_inverse=True)
-        tally = Tally(cell, len(self._cells) + 1)
-        self._totals = Kin(tally.count, tally.sum(gaps[rating]), tally.sum(stars[rating]))
+        cells, cell = np.unique(_cells(members, tags)[tags != 0], return_inverse=True)
+        tally = Tally(cell, len(cells) + 1)
+        return cls(cells, Kin(tally.count, tally.sum(gaps[rating]), tally.sum(stars[rating])))
 
     def kin(self, members: Ints, tags: Ints) -> Kin:
-        at = lookup(_cells(members, tags), self._cells)
-        return Kin._make(total[at] for total in self._totals)
+        at = lookup(_cells(members, tags), self.cells)
+        return Kin._make(total[at] for total in self.totals)
 
 
 def _cells(members: Ints, tags: Ints) -> Ints:

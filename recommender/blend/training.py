@@ -55,7 +55,7 @@ class Everyone:
             return features
         ratings, tags = self.sources.ratings, self.sources.tags[films]
         gaps = self.crowd.gaps(ratings.data, ratings.indices)
-        totals = TagTotals(row_numbers(ratings), self.sources.tags[ratings.indices], gaps, ratings.data)
+        totals = TagTotals.of(row_numbers(ratings), self.sources.tags[ratings.indices], gaps, ratings.data)
         tastes = totals.kin(members, tags).tastes(tags, self.profiles.traits["bias"][members])
         return features.tagged(self.crowd.films["fame"][films], self.crowd.repute.of(tags), tastes.sum(axis=1))
 

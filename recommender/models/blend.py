@@ -16,6 +16,7 @@ from recommender.arrays import (
     pattern,
     row_numbers,
     row_shares,
+    with_values,
 )
 from recommender.blend.appeal import Appeal
 from recommender.blend.crowd import Sources, network_standing
@@ -76,7 +77,7 @@ class Blend(Model[Learned]):
         sources = Sources(padded(data.ratings), data.scale, learned.vouched, learned.standing)
         self._everyone = Everyone(learned.training.crowd, sources, learned.company)
         self._levels = levels = 10 * padded(data.stated_trust)
-        self._stated = Stated.of(level_weights(levels), levels, _left_out(data))
+        self._stated = Stated.of(with_values(levels, level_weights(levels.data)), levels, _left_out(data))
         self._by_film = sources.ratings.T.tocsr()
         self._appeal: Appeal | None = None  # learned when picks are first asked for
 

@@ -4,7 +4,7 @@ from typing import Self
 import numpy as np
 
 from recommender.arrays import Floats, Ints, Sparse, columns_of, positions, row_numbers, row_shares
-from recommender.serving.entries import Recent
+from recommender.serving.entries import ENTRY, Recent
 from recommender.serving.snapshot import Snapshot
 from recommender.serving.view import View
 from recommender.tidal import trust_from
@@ -28,7 +28,12 @@ class Circle:
 
     @classmethod
     def gather(cls, view: View, size: int = CIRCLE_SIZE) -> Self:
-        """Links to the hidden and the distrusted are dropped before anyone's trust is shared out."""
+        """Links to the hidden and the distrusted are dropped before anyone's trust is shared out.
+
+        A circle of size 0 is empty, and no walk returns from it.
+        """
+        if not size:
+            return cls(np.empty(0, np.int32), np.empty(0), Recent(np.empty(0, np.int32), np.empty(0, ENTRY)))
         left_out = np.union1d(view.hidden, view.distrusted)
         members = _most_reached(view, left_out, size)
         changed, links = view.links.members, view.links.entries

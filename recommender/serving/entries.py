@@ -51,9 +51,13 @@ class Recent:
 
     def rows(self, stored: Sparse, members: Ints) -> Sparse:
         """The present rows of distinct `members`. The last row of `stored` is empty."""
-        last = stored.shape[0] - 1
-        old = stored[np.where(positions(members, self.members) >= 0, last, np.minimum(members, last))]
+        last, is_recent = stored.shape[0] - 1, positions(members, self.members) >= 0
+        if not is_recent.any():
+            return stored[np.minimum(members, last)]
         at = positions(self.entries["source"], members)
         new = self.entries[at >= 0]
-        old = widened(old, int(new["target"].max(initial=0)) + 1)
-        return old + sparse(at[at >= 0], new["target"], new["value"], old.shape) if len(new) else old
+        shape = len(members), max(stored.shape[1], int(new["target"].max(initial=0)) + 1)
+        recent = sparse(at[at >= 0], new["target"], new["value"], shape)
+        if is_recent.all():
+            return recent
+        return widened(stored[np.where(is_recent, last, np.minimum(members, last))], shape[1]) + recent

@@ -9,7 +9,7 @@ from recommender.arrays import (
     Floats,
     Ints,
     Sparse,
-    columns_of,
+    entries_of,
     lookup,
     only,
     positions,
@@ -27,7 +27,7 @@ from recommender.serving.labels import FetchLabels, Labels, no_labels
 from recommender.serving.shelf import FetchTags, labels_on, numbers_on, tags_on
 from recommender.serving.snapshot import Snapshot
 from recommender.serving.standpoint import Method, Standpoint
-from recommender.serving.walker import WALK, Walker
+from recommender.serving.walker import NO_WALK, WALK, Walker
 
 RESEMBLING = 2
 PARTS = Features._fields
@@ -70,17 +70,17 @@ class Forecaster:
         fetch_labels: FetchLabels = no_labels,
     ) -> None:
         """It fetches tags and labels only for films that are on neither shelf, which are never picks."""
-        self._shelves = snapshot.shelf, standpoint.shelf
+        self._shelves = snapshot.shelf, standpoint.rater.shelf
         self._fetch_tags, self._fetch_labels = fetch_tags, fetch_labels
         self.snapshot, self.standpoint, self.method = snapshot, standpoint, Method(standpoint.method)
         self._last: tuple[Ints, Inputs] | None = None
-        self._own = standpoint.ratings.rows(snapshot.ratings, standpoint.circle.members[:1])
+        self._own = standpoint.rater.own
         self.own_films = self._own.indices
         """By number."""
         residuals = self._own.data - snapshot.mean - snapshot.films["bias"][snapshot.film_rows(self.own_films)]
         self.usual = snapshot.mean + float(residuals.sum()) / (len(residuals) + MEMBER_DAMPING)
         """What the owner would give an average film."""
-        self.is_blind = not len(snapshot.shelf.ids) and not len(standpoint.ratings.entries)
+        self.is_blind = not len(snapshot.shelf.ids) and not len(standpoint.rater.ratings.entries)
 
     @cached_property
     def walker(self) -> Walker:
@@ -88,30 +88,46 @@ class Forecaster:
 
     @cached_property
     def blender(self) -> Blender:
-        return Blender(self.snapshot, self.standpoint, self._own)
+        return Blender(self.snapshot, self.standpoint)
 
     @cached_property
     def ids(self) -> Ints:
         """Of the films on the shelves, by number."""
-        return np.concatenate([shelf.ids for shelf in self._shelves])
+        early, later = self._shelves
+        return np.append(early.ids, later.ids) if len(later.ids) else early.ids
 
     def labels(self, numbers: Ints) -> Labels:
         return labels_on(self._shelves, numbers)
 
-    def baseline(self, films: Ints) -> Floats:
-        return self._baseline(numbers_on(self._shelves, films))
+    def label(self, name: str) -> Ints:
+        """One field of the labels of all the films on the shelves."""
+        return np.concatenate([shelf.labels[name] for shelf in self._shelves])
 
-    def heard_ratings(self) -> Sparse:
-        """Circle × films, without a friend's ratings in a genre for which the owner distrusts them."""
-        ratings, trust = self.walker.ratings, self.standpoint.genre_trust
-        if not trust:
-            return ratings
-        barred = trust.barred(self.standpoint.circle.members)[row_numbers(ratings)]
-        return only(ratings, barred & self.labels(np.arange(len(self.ids)))["genres"][ratings.indices] == 0)
+    def numbers(self, films: Ints) -> Ints:
+        return numbers_on(self._shelves, films)
+
+    def baseline(self, numbers: Ints) -> Floats:
+        return np.clip(self.usual + self.snapshot.films["bias"][self.snapshot.film_rows(numbers)], *self.snapshot.scale)
+
+    @cached_property
+    def heard(self) -> tuple[Sparse, Flags]:
+        """The ratings of those whom the method listens to, a row each, and which of them are friends.
+
+        A friend's ratings in a genre for which the owner distrusts them are left out.
+        """
+        entourage, trust = self.standpoint.rater.entourage, self.standpoint.genre_trust
+        if self.method.walks:
+            people, ratings, is_friend = self.standpoint.circle.members, self.walker.ratings, self.walker.is_friend
+        else:
+            people, ratings, is_friend = entourage.people, self.blender.ratings, entourage.is_friend
+        if trust:
+            genres = self.label("genres")[ratings.indices]
+            ratings = only(ratings, trust.barred(people)[row_numbers(ratings)] & genres == 0)
+        return ratings, is_friend
 
     def raters(self, numbers: Ints, background: bool = False) -> Ints:
         """How many members other than the owner had rated each film at the snapshot, with the background or not."""
-        owner = min(self.standpoint.circle.members[0], self.snapshot.ratings.shape[0] - 1)
+        owner = min(self.standpoint.owner, self.snapshot.ratings.shape[0] - 1)
         films, rows = self.snapshot.films, self.snapshot.film_rows(numbers)
         counted = positions(numbers, row_of(self.snapshot.ratings, owner)[0]) >= 0
         raters: Ints = films["members"]["raters"][rows] - counted + background * films["background"]["raters"][rows]
@@ -120,7 +136,7 @@ class Forecaster:
     def stars(self, films: Ints) -> Floats:
         """The predictions alone, which is quicker than `forecast`."""
         if self.method is not Method.BLEND:
-            return self.baseline(films) if self.method is Method.BASELINE else self.forecast(films)["stars"]
+            return self.forecast(films)["stars"] if self.method.walks else self.baseline(self.numbers(films))
         distinct, again = np.unique(films, return_inverse=True)
         numbers = numbers_on(self._shelves, distinct)
         tags, genres = self._tags(distinct, numbers), self._genres(distinct, numbers)
@@ -131,7 +147,7 @@ class Forecaster:
         numbers, out = numbers_on(self._shelves, distinct), np.zeros(len(distinct), FORECAST)
         known = self.snapshot.films[self.snapshot.film_rows(numbers)]
         out["film"], out["raters"], out["genres"] = distinct, self.raters(numbers), self._genres(distinct, numbers)
-        out["walk"] = self.walker.walk(numbers, out["genres"])
+        out["walk"] = self.walker.walk(numbers, out["genres"]) if len(self.standpoint.circle.members) else NO_WALK
         out["average"], out["background"] = known["members"]["average"], known["background"]
         out[["confidence", "low", "high", *PARTS]] = np.nan
         if self.method is Method.BLEND:
@@ -140,18 +156,16 @@ class Forecaster:
                 out["stars" if name == "ratings" else name] = values
             out["is_tagged"], out["kin"] = self._telling(numbers, tags, out["stars"])
         else:
-            out["is_walk"] = ~np.isnan(out["walk"]["stars"]) & (self.method is not Method.BASELINE)
-            out["stars"] = np.where(out["is_walk"], out["walk"]["stars"], self._baseline(numbers))
+            out["is_walk"] = ~np.isnan(out["walk"]["stars"]) & self.method.walks
+            out["stars"] = np.where(out["is_walk"], out["walk"]["stars"], self.baseline(numbers))
             out["confidence"] = np.where(out["is_walk"], out["walk"]["confidence"], np.nan)
         out["resembles"] = self._resembling(numbers, out["stars"])
         return out[again]
 
-    def _baseline(self, numbers: Ints) -> Floats:
-        return np.clip(self.usual + self.snapshot.films["bias"][self.snapshot.film_rows(numbers)], *self.snapshot.scale)
-
     def _tags(self, films: Ints, numbers: Ints) -> Ints:
         tags, unshelved = tags_on(self._shelves, numbers), self._is_unshelved(numbers)
-        tags[unshelved] = self._fetch_tags(films[unshelved])
+        if unshelved.any():
+            tags[unshelved] = self._fetch_tags(films[unshelved])
         return tags
 
     def _genres(self, films: Ints, numbers: Ints) -> Ints:
@@ -185,10 +199,17 @@ class Forecaster:
 
     def _resembling(self, numbers: Ints, stars: Floats) -> Ints:
         """The owner's most similar films, among those that they rated on the same side of their usual."""
-        table = columns_of(self.snapshot.similarity[self.snapshot.film_rows(numbers)], self.own_films).toarray()
+        row, films, alike = entries_of(self.snapshot.similarity, self.snapshot.film_rows(numbers))
+        own = positions(films, self.own_films)
+        row, own, alike = row[kept := np.flatnonzero(own >= 0)], own[kept], alike[kept]
         if self.method is Method.BLEND:
-            table *= np.maximum(0, np.outer(np.sign(stars - self.usual), self._own.data - self.usual))
-        table = np.pad(table, ((0, 0), (0, RESEMBLING)))
-        best = np.argsort(-table, axis=1, kind="stable")[:, :RESEMBLING]
-        own = np.append(self.ids[self.own_films], [-1] * RESEMBLING)[best]
-        return np.where(np.take_along_axis(table, best, axis=1) > 0, own, -1)
+            alike = alike * np.sign(stars - self.usual)[row] * (self._own.data[own] - self.usual)
+        table, found = (
+            np.zeros((len(numbers), len(self.own_films) + 1), np.float32),
+            np.empty((len(numbers), RESEMBLING), int),
+        )
+        table[row, own + 1], ids = alike, np.append(-1, self.ids[self.own_films])
+        for place in range(RESEMBLING):
+            found[:, place] = ids[best := table.argmax(axis=1)]
+            table[np.arange(len(table)), best] = 0
+        return found

@@ -1,23 +1,23 @@
 """Ranks films by the rating we can stand behind: the prediction, discounted where the evidence is thin."""
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from recommender.arrays import Flags, Floats, Ints, positions, row_numbers, sigmoid
+from recommender.arrays import Flags, Floats, Ints, row_sizes
+from recommender.data import Scale
 from recommender.serving.forecast import Forecaster, Forecasts
+from recommender.serving.sieve import EVERYTHING, Sieve
 from recommender.serving.standpoint import Method
 from recommender.serving.variety import VARIETY, kinship, varied
 
-Sieve: TypeAlias = Callable[[Ints], Ints]
-"""From some films' ids, those of them that are wanted."""
-
+CONTENDERS = 2000
+"""Beside the films that the member's network has rated or that appeal to them, so many of the generally best."""
 CANDIDATES = 400
 """Only this many films, the best by a rough estimate, are scored in full."""
 MOST_VARIED = 160
 """Of those, the best that are put in a varied order."""
-FIRST_SIFTED = 1000
 
 FURTHER_WORTH, MOST_FROM_FURTHER = 0.3, 3.0
 CROWD_WORTH, MOST_FROM_CROWD = 0.1, 2.0
@@ -34,7 +34,7 @@ class Candidates(NamedTuple):
     films: Ints
     numbers: Ints
     friends: Ints
-    """With `further`, how many in the circle rated each."""
+    """With `further`, how many of those whom the member hears rated each."""
     further: Ints
     raters: Ints
     """Members or background raters."""
@@ -52,6 +52,15 @@ def evidence(friends: Ints, further: Ints, raters: Ints) -> Floats:
     return friends + from_further + np.minimum(CROWD_WORTH * raters, MOST_FROM_CROWD)
 
 
+def general_ranking(films: NDArray[np.void], scale: Scale) -> Ints:
+    """From a snapshot's table of films, their numbers in the order of merit for a member with no ratings or friends."""
+    raters = films["members"]["raters"] + films["background"]["raters"]
+    nobody = np.zeros_like(raters)
+    bias = np.where(raters > 1, films["bias"], np.minimum(films["bias"], 0))
+    doubt = (scale.high - scale.low) * DOUBT / np.sqrt(1 + evidence(nobody, nobody, raters))
+    return np.argsort(doubt - bias, kind="stable").astype(np.int32)
+
+
 def choose_picks(
     forecaster: Forecaster,
     seen: Ints,
@@ -59,31 +68,20 @@ def choose_picks(
     candidates: int = CANDIDATES,
     *,
     skip: int = 0,
-    sieve: Sieve | None = None,
+    sieve: Sieve = EVERYTHING,
     variety: float = VARIETY,
+    contenders: int = CONTENDERS,
 ) -> Forecasts:
     """The best `count` films that someone else has rated, less the first `skip`. None is rated or in `seen`."""
-    pool, rough = gather_candidates(forecaster, seen)
-    ranked = np.argsort(-_merit(forecaster, pool, rough), kind="stable")
-    pool = pool.only(ranked[sifted(pool.films[ranked], sieve, candidates)])
-    if forecaster.method in (Method.BLEND, Method.BASELINE):  # only the picks themselves need a walk
+    pool, rough = gather_candidates(forecaster, seen, sieve, contenders)
+    pool = pool.only(sieve.best(pool.films, _merit(forecaster, pool, rough), candidates))
+    if not forecaster.method.walks:  # only the picks themselves need a walk
         order = _order(forecaster, pool, forecaster.stars(pool.films), count, variety)
         return forecaster.forecast(pool.films[order[skip:]])
     forecasts = forecaster.forecast(pool.films)
     if forecaster.method is Method.NETWORK_ALONE:
         pool, forecasts = pool.only(forecasts["is_walk"]), forecasts[forecasts["is_walk"]]
     return forecasts[_order(forecaster, pool, forecasts["stars"], count, variety)[skip:]]
-
-
-def sifted(films: Ints, sieve: Sieve | None, count: int) -> Ints:
-    """The positions of the first `count` films that pass. The sieve is asked about few at first, then ever more."""
-    if sieve is None:
-        return np.arange(min(count, len(films)))
-    passed, start, stop = np.zeros(len(films), bool), 0, FIRST_SIFTED
-    while start < len(films) and passed.sum() < count:
-        passed[start:stop] = np.isin(films[start:stop], sieve(films[start:stop]))
-        start, stop = stop, 4 * stop
-    return np.flatnonzero(passed)[:count]
 
 
 def _order(forecaster: Forecaster, pool: Candidates, stars: Floats, count: int, variety: float) -> Ints:
@@ -113,25 +111,37 @@ def _merit(forecaster: Forecaster, pool: Candidates, stars: Floats) -> Floats:
     return np.where(_is_poor(forecaster, stars), stars - 2 * (high - low), merit)
 
 
-def gather_candidates(forecaster: Forecaster, seen: Ints) -> tuple[Candidates, Floats]:
+def gather_candidates(
+    forecaster: Forecaster, seen: Ints, sieve: Sieve = EVERYTHING, contenders: int = CONTENDERS
+) -> tuple[Candidates, Floats]:
     """The films that could be picked, and a rough prediction for each."""
-    ratings, is_friend = forecaster.heard_ratings(), forecaster.walker.is_friend
-    size = len(forecaster.ids)
-    by_friend = is_friend[row_numbers(ratings)]
-    friends, further = (np.bincount(ratings.indices[whose], minlength=size) for whose in (by_friend, ~by_friend))
-    raters = forecaster.raters(np.arange(size), background=forecaster.method is not Method.NETWORK_ALONE)
-    is_candidate = (raters + friends + further > 0) & ~np.isin(forecaster.ids, seen)
-    is_candidate[forecaster.own_films] = False
-    films = np.flatnonzero(is_candidate)
+    (ratings, is_friend), likings = forecaster.heard, forecaster.standpoint.likings
+    size, seen = len(forecaster.ids), forecaster.numbers(seen)
+    is_open = sieve.allows(forecaster)
+    is_open[forecaster.own_films] = is_open[seen[seen < size]] = False
+    ranked = forecaster.snapshot.ranked
+    if sieve is EVERYTHING:
+        ranked = ranked[: contenders + len(seen) + len(forecaster.own_films)]
+    is_candidate = np.zeros(size, bool)
+    is_candidate[ranked[is_open[ranked]][:contenders]] = is_candidate[ratings.indices] = True
+    is_candidate[likings.appealing] = True
+    films = np.flatnonzero(is_candidate & is_open)
 
-    guess = baseline = forecaster.baseline(forecaster.ids[films])
-    appeal = np.zeros(len(films))
+    # The last place takes the ratings of films that are no candidates.
+    places = np.full(size, len(films), np.intp)
+    places[films] = np.arange(len(films))
+    cells = 2 * places[ratings.indices] + np.repeat(is_friend, row_sizes(ratings))
+    (further, friends), (by_further, by_friends) = (
+        np.bincount(cells, values, 2 * len(films) + 2).reshape(-1, 2)[:-1].T for values in (None, ratings.data)
+    )
+    raters = forecaster.raters(films, background=forecaster.method is not Method.NETWORK_ALONE)
+    guess = baseline = forecaster.baseline(films)
+    appeal = np.zeros(len(films) + 1)
     if forecaster.method is Method.BLEND:
         guess = guess + forecaster.blender.leanings(films)
-        appealing, odds = forecaster.blender.appeal()
-        at = positions(appealing, films)
-        appeal[at[at >= 0]] = sigmoid(odds - odds.sum() / max(1, len(odds)))[at >= 0]
-    weights = np.where(by_friend, 1, FURTHER_WORTH / np.sqrt(np.maximum(further[ratings.indices], 1)))
-    total, weight = (np.bincount(ratings.indices, values, size)[films] for values in (weights * ratings.data, weights))
-    pool = Candidates(forecaster.ids[films], films, friends[films], further[films], raters[films], baseline, appeal)
-    return pool, (total + guess) / (weight + 1)
+        appeal[places[likings.appealing]] = likings.appeal
+    worth = FURTHER_WORTH / np.sqrt(np.maximum(further, 1))
+    rough = (by_friends + worth * by_further + guess) / (friends + worth * further + 1)
+    pool = Candidates(forecaster.ids[films], films, friends, further, raters, baseline, appeal[:-1])
+    is_rated = raters + friends + further > 0
+    return (pool, rough) if is_rated.all() else (pool.only(is_rated), rough[is_rated])

@@ -18,6 +18,7 @@ from recommender.blend.perceptron import Perceptron
 from recommender.blend.training import Examples, Lesson, Training, appeal_cut, judge_cut, train_appeal, train_judge
 from recommender.serving.averages import Averages
 from recommender.serving.materials import Materials
+from recommender.serving.picks import general_ranking
 from recommender.serving.site_blend import Portraits, SiteBlend
 from recommender.serving.snapshot import Snapshot
 from recommender.similarity import FilmSimilarity
@@ -161,6 +162,7 @@ def _assemble(
         links=materials.links,
         similarity=vstack(similarity, format="csr"),
         films=averages.films,
+        ranked=general_ranking(averages.films[:-1], materials.scale),
         mean=averages.mean,
         scale=materials.scale,
         blend=SiteBlend(training.crowd, judge, Appeal(viewings, appeal), *network, *portraits),

@@ -23,12 +23,9 @@ class Shelf(NamedTuple):
 
 def numbers_on(shelves: Sequence[Shelf], films: Ints) -> Ints:
     """Where each film stands with the shelves laid end to end. Each of the rest gets a number of its own after them."""
-    numbers, start = np.full(len(films), -1), 0
-    for shelf in shelves:
-        at = lookup(films, shelf.ids)
-        numbers[at >= 0] = start + at[at >= 0]
-        start += len(shelf.ids)
-    numbers[numbers < 0] = start + np.arange(np.count_nonzero(numbers < 0))
+    numbers, start = lookup(films, shelves[0].ids), len(shelves[0].ids)
+    if len(rest := np.flatnonzero(numbers < 0)):
+        numbers[rest] = start + (numbers_on(shelves[1:], films[rest]) if shelves[1:] else np.arange(len(rest)))
     return numbers
 
 
@@ -42,6 +39,8 @@ def labels_on(shelves: Sequence[Shelf], numbers: Ints) -> Labels:
 
 def _rows_of(tables: Sequence[NDArray[Any]], numbers: Ints) -> NDArray[Any]:
     """Films that are on no shelf get zeros."""
+    if len(numbers) and numbers.max() < len(tables[0]):
+        return tables[0].take(numbers, axis=0)
     rows, start = np.zeros((len(numbers), *tables[0].shape[1:]), tables[0].dtype), 0
     for table in tables:
         here = (numbers >= start) & (numbers < start + len(table))

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from recommender.arrays import Floats, Ints, Sparse
 from recommender.data import Scale
@@ -23,12 +24,19 @@ class Snapshot:
     links: Sparse
     similarity: Sparse
     films: NDArray[np.void]
+    ranked: Ints
+    """The films' numbers, from the best pick for someone of whom nothing is known."""
     mean: float
     scale: Scale
     blend: SiteBlend
 
     def film_rows(self, numbers: Ints) -> Ints:
         return np.minimum(numbers, len(self.films) - 1)
+
+    def by_row(self, ratings: Sparse) -> Sparse:
+        """The same entries, with the rows of the tables of films as columns."""
+        shape = ratings.shape[0], len(self.films)
+        return csr_array((ratings.data, self.film_rows(ratings.indices), ratings.indptr), shape)
 
     def audiences(self, numbers: Ints) -> Floats:
         """Films × factors, of length 1: close for films that the same people watch, and 0 for the little rated."""

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.arrays import Ints, Sparse, only, positions
+from recommender.arrays import Floats, Ints, Sparse, only, positions, row_of
 from recommender.blend.tags import no_tags
 from recommender.serving.entries import Entries, Recent
 from recommender.serving.genres import NO_GENRE_TRUST, GenreTrust
@@ -35,9 +35,20 @@ class View:
     genre_trust: GenreTrust = NO_GENRE_TRUST
 
     @cached_property
-    def friends(self) -> Sparse:
-        """The one row of the owner's links."""
-        return self.links_of(np.array([self.owner]), self.hidden)
+    def friends(self) -> tuple[Ints, Floats]:
+        """Those whom the owner follows and may hear, in order, and the level of each."""
+        if self.owner in self.links.members:
+            own = np.sort(self.links.entries[self.links.entries["source"] == self.owner], order="target")
+            friends, levels = own["target"], own["value"]
+        else:
+            friends, levels = row_of(self.snapshot.links, min(self.owner, self.snapshot.links.shape[0] - 1))
+        is_heard = positions(friends, self.hidden) < 0
+        return friends[is_heard], levels[is_heard]
+
+    @cached_property
+    def shut_out(self) -> Ints:
+        """Those to whom no path leads."""
+        return np.concatenate([[self.owner], self.distrusted, self.hidden])
 
     def links_of(self, members: Ints, left_out: Ints) -> Sparse:
         """`members` × member ids."""
@@ -45,5 +56,5 @@ class View:
         return only(links, positions(links.indices, left_out) < 0)
 
     def recent_ratings(self, members: Ints) -> Recent:
-        changed = members[positions(members, self.links.members) >= 0]
+        changed = np.unique(members[positions(members, self.links.members) >= 0])
         return Recent(changed, self.fetch_ratings(changed))

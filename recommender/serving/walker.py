@@ -16,6 +16,7 @@ ENDINGS = ("friends", "further", "own", "alike")
 ENDING = np.dtype([("share", "<f4"), ("stars", "<f4"), ("people", "<i4")])
 WALK = np.dtype([("stars", "<f4"), ("confidence", "<f4"), *((name, ENDING) for name in ENDINGS)])
 """`stars` and `confidence` are NaN where no walk returns."""
+NO_WALK = np.array((np.nan, np.nan, *[(0, np.nan, 0)] * len(ENDINGS)), WALK)
 
 
 class Walker:
@@ -23,7 +24,7 @@ class Walker:
 
     def __init__(self, snapshot: Snapshot, standpoint: Standpoint) -> None:
         self._snapshot, self._circle, self._genre_trust = snapshot, standpoint.circle, standpoint.genre_trust
-        self.ratings = standpoint.ratings.rows(snapshot.ratings, self._circle.members)
+        self.ratings = standpoint.rater.ratings.rows(snapshot.ratings, self._circle.members)
         """Circle × films."""
         self._trust = self._circle.trust_matrix(snapshot)
         self.is_friend = np.zeros(len(self._circle.members), bool)

@@ -6,7 +6,7 @@ import pytest
 from recommender.blend.guard import Guard
 from recommender.data import Scale
 from recommender.serving import entries as limits
-from recommender.serving import snapshot as snapshots
+from recommender.serving import recipe
 from recommender.serving.entries import matrix_of, sample_of_raters
 from recommender.serving.picks import choose_picks
 from recommender.serving.standpoint import Method
@@ -48,7 +48,7 @@ def test_picks_come_from_the_background_unless_they_go_by_the_network_alone(meth
 def test_similarities_are_kept_to_the_members_films_and_the_best_known(monkeypatch):
     public = entries(community(5, members=30, films=20)[0])
     whole = snapshot_of([(0, 7, 4)], background=public).similarity.toarray()
-    monkeypatch.setattr(snapshots, "LIKELY_FILMS", 1)
+    monkeypatch.setattr(recipe, "LIKELY_FILMS", 1)
     cut = snapshot_of([(0, 7, 4)], background=public).similarity.toarray()
     kept = sorted({7, np.bincount(public["target"]).argmax()})
     assert np.flatnonzero(cut.any(axis=0)).tolist() == kept

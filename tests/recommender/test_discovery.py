@@ -5,7 +5,8 @@ import pytest
 
 from recommender.serving import grain
 from recommender.serving.labels import LABEL, label_of, no_labels, same_series
-from recommender.serving.picks import choose_picks, sifted
+from recommender.serving.picks import choose_picks
+from recommender.serving.sieve import Sieve
 from recommender.serving.similar import most_alike
 from recommender.serving.standpoint import Method
 from recommender.serving.variety import kinship
@@ -60,8 +61,17 @@ def test_a_series_is_spread_out_but_never_behind_a_poor_film():
 def test_a_sieve_reaches_films_far_below_the_best(method):
     ratings = [(member, film, 5 if film < 60 else 4) for member in (1, 2) for film in range(70)]
     owner = forecaster(ratings, [(0, 1, 8)], method=method)
-    picks = choose_picks(owner, np.array([62]), 20, candidates=20, sieve=lambda films: films[films >= 60])
-    assert sorted(picks["film"]) == [60, 61, *range(63, 70)]
+    for sieve in (Sieve(check=lambda films: films[films >= 60]), Sieve(among=np.arange(60, 80))):
+        picks = choose_picks(owner, np.array([62]), 20, candidates=20, sieve=sieve)
+        assert sorted(picks["film"]) == [60, 61, *range(63, 70)]
+
+
+def test_films_that_fit_a_wish_contend_however_low_they_rank():
+    ratings = [(member, film, 5 - film / 20) for member in (1, 2) for film in range(30)]
+    shelf = np.array([label_of("", 1980 + film, "", 1 + film % 2) for film in range(30)], LABEL)
+    owner = forecaster(ratings, [], snapshot=snapshot_of(ratings, fetch_labels=shelf.take), method=Method.BASELINE)
+    picks = choose_picks(owner, NONE, 3, sieve=Sieve(genres=2, years=range(2000, 2010)), contenders=3)
+    assert picks["film"].tolist() == [21, 23, 25]
 
 
 def test_a_sieve_is_asked_about_no_more_films_than_it_takes():
@@ -71,8 +81,9 @@ def test_a_sieve_is_asked_about_no_more_films_than_it_takes():
         asked.append(len(films))
         return films[films % 100 == 0]
 
-    assert sifted(np.arange(50_000), every_hundredth, 15).tolist() == list(range(0, 1500, 100))
-    assert sum(asked) == 4000
+    films = np.arange(50_000)
+    assert Sieve(check=every_hundredth).best(films, -films, 16).tolist() == list(range(0, 1600, 100))
+    assert sum(asked) == 5120
 
 
 def test_similar_films_are_those_with_the_same_audience_unless_it_is_tiny():

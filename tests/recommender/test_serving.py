@@ -50,7 +50,9 @@ def forecaster(ratings, trust, owner=0, snapshot=None, changed=(), method=Method
 @given(communities())
 def test_forecasts_are_trustwalker_with_the_owners_rating_hidden(rows):
     owner = forecaster(*rows)
-    for forecast, baseline in zip(owner.forecast(np.arange(6)), owner.baseline(np.arange(6)), strict=True):
+    for forecast, baseline in zip(
+        owner.forecast(np.arange(6)), owner.baseline(owner.numbers(np.arange(6))), strict=True
+    ):
         stars, confidence = oracles.trustwalker(*rows, 0, forecast["film"], 4.5, hide_own=True)
         assert forecast["stars"] == pytest.approx(baseline if np.isnan(stars) else stars, abs=1e-4)
         assert forecast["confidence"] == pytest.approx(confidence, abs=1e-4, nan_ok=True)

@@ -39,7 +39,9 @@ def test_a_directors_repute_is_a_damped_mean_of_their_films():
 
 
 def test_taste_is_a_damped_mean_of_my_residuals():
-    totals = TagTotals(np.array([0, 0, 0, 1]), directed([0, 2, 1, 0]), np.array([1, 2, -1, 9]), np.array([4, 5, 2, 1]))
+    totals = TagTotals.of(
+        np.array([0, 0, 0, 1]), directed([0, 2, 1, 0]), np.array([1, 2, -1, 9]), np.array([4, 5, 2, 1])
+    )
     kin = totals.kin(np.array([0, 0, 1]), tags := directed([4, 5, 5]))
     assert (kin.films.sum(axis=1).tolist(), kin.stars.sum(axis=1).tolist()) == ([2, 1, 0], [9, 2, 0])
     assert kin.tastes(tags, np.full(3, 0.5)).sum(axis=1) == pytest.approx([2 / 6, -1.5 / 5, 0])

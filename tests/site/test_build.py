@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from filmtrust.accounts.models import Member
 from filmtrust.community.datasets import load_dataset
 from filmtrust.jobs.models import Job, Kind
 from filmtrust.jobs.runner import run_next
@@ -25,7 +24,6 @@ from tests.recommender.communities import community, dataset
 def loaded(site, monkeypatch):
     monkeypatch.setattr(build, "FEWEST_TO_SHARE", 0)
     load_dataset(dataset(*community(3, members=16, films=50, linked=0.1, levels=[1])))
-    Member.objects.update(is_active=False)  # so that no picks follow
 
 
 def run(*kinds, times=1000):

@@ -134,6 +134,8 @@ def test_a_lost_snapshot_is_built_again(walking, owner, friend, film):
     stored.delete(Build.objects.get().key)
     assert not predictions(owner, [film.pk]).is_fresh
     run_next(Job.objects.all())
+    assert Job.objects.filter(kind=Kind.BUILD).exists()
+    Job.objects.update(attempts=0)  # the refresh that found it out is tried again
     assert predict(owner, film).stars == 4
 
 

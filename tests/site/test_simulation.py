@@ -11,8 +11,9 @@ from filmtrust.community.camps import CAMPS, simulate
 from filmtrust.community.simulation import add_simulation, open_demo_account, remove_simulation
 from filmtrust.films.models import Film
 from filmtrust.films.starter import load_starter_catalogue
-from filmtrust.jobs.models import Job, Kind, Priority
+from filmtrust.jobs.models import Job, Kind
 from filmtrust.jobs.runner import finish
+from filmtrust.jobs.services import enqueue
 from filmtrust.ratings.models import ListItem, Rating, Review, Viewing
 from filmtrust.ratings.services import rate
 from filmtrust.recommendations import snapshots, stored
@@ -46,7 +47,8 @@ def test_it_gives_the_admin_explained_picks_and_leaves_no_trace(boss):
     add_simulation()
     browser = signed_in(boss)
     finish(Job.objects.filter(kind__in=[Kind.BUILD, Kind.STEP]))
-    finish(Job.objects.filter(priority=Priority.ACTIVE_MEMBER))
+    enqueue(Kind.REFRESH, [boss.pk])
+    finish(Job.objects.filter(kind=Kind.REFRESH, subject=boss.pk))
     simulated = Member.objects.exclude(pk=boss.pk)
     assert len(simulated) == 300
     assert all(member.is_simulated and not member.has_usable_password() for member in simulated)
