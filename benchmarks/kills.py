@@ -10,6 +10,7 @@ import os
 import random
 import signal
 import statistics
+import sys
 import tempfile
 import threading
 import time
@@ -146,6 +147,7 @@ def measure(site, backing, kills, chance):
         kill(site, victim, backing)
         wait_for_writes(site, writers)
         recoveries[victim].append(time.monotonic() - began)
+        print(f"{victim}: {recoveries[victim][-1]:.1f} s", file=sys.stderr)
     for writer in writers:
         writer.is_done.set()
     for writer in writers:

@@ -41,14 +41,15 @@ class Channel(sqlalchemy.Channel):
         return engine, sessionmaker(engine)
 
     def _new_queue(self, queue: str, **_: Any) -> None:
-        """A queue is made by its first message."""
+        with _polls.catching(*_FAULTS), self._mending():  # failing that, its first message makes it
+            self._get_or_create(queue)
 
     def _size(self, queue: str) -> int:
         return 0  # asked whenever a queue is declared, and never used
 
-    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, message: Any, **_: Any) -> None:
         with self._mending():
-            super()._put(queue, payload, **kwargs)
+            super()._put(queue, message)
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         if not _polls.is_resting:
