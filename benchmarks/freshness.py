@@ -1,55 +1,24 @@
 """How long a new rating or trust level takes to show in the member's picks, through the real server and worker."""
 
-import random
-import time
-
 import numpy as np
 
-from benchmarks.data import parser
-from benchmarks.sites import SITES, loaded_site, query
-
-MEMBERS = 20
-FOLLOWS = """
-SELECT a.username, min(b.username) FROM trust_link
-JOIN accounts_member a ON a.id = truster_id JOIN accounts_member b ON b.id = trusted_id
-GROUP BY a.username ORDER BY a.username"""
-
-
-def until_fresh(api, path, **change):
-    time.sleep(random.uniform(0.1, 0.2))  # so that changes do not fall into step with the worker's polls
-    start = time.perf_counter()
-    api.call("PUT", path, **change)
-    picks = api.when_fresh(seconds=120, pause=0.01)
-    return time.perf_counter() - start, picks
-
-
-def measure(site):
-    times = {"rating": [], "trust": [], "bare": []}
-    for username, friend in random.Random(0).sample(query(site, FOLLOWS), MEMBERS):
-        api = site.api(username)
-        top = api.when_fresh(seconds=120)[0]["film"]
-        seconds, picks = until_fresh(api, f"ratings/{top['id']}/", stars=4.5)
-        assert top not in [pick["film"] for pick in picks]
-        times["rating"].append(seconds)
-        times["trust"].append(until_fresh(api, f"trust/{friend}/", level=1)[0])
-        start = time.perf_counter()
-        api.call("GET", "me/")
-        times["bare"].append(time.perf_counter() - start)
-    return times
+from benchmarks.data import print_table
+from benchmarks.sites import chosen, parser
 
 
 def main():
-    options = parser(__doc__, SITES).parse_args()
-    print("| Site | Loading | Change | Median | Slowest | Median, in bare requests |\n|---|---|---|---|---|---|")
-    for name in options.sets:
-        with loaded_site(options.data, name) as (site, loading):
-            times = measure(site.serve())
+    made = parser(__doc__)
+    made.add_argument("--members", type=int, default=20, help="how many make changes. The last is the heaviest")
+    made.add_argument("--during-build", action="store_true", help="make each change while a full build is running")
+    options, rows = made.parse_args(), []
+    for site in chosen(options):
+        port = site.serve_idle().port
+        times = site.call("benchmarks.visits.changes:measure", port, options.members, options.during_build)
         bare = np.median(times.pop("bare"))
         for change, seconds in times.items():
-            median = np.median(seconds)
-            print(
-                f"| {name} | {loading:.0f} s | {change} | {median:.2f} s | {max(seconds):.2f} s | {median / bare:.0f} |"
-            )
+            figures = (f"{value:.2f} s" for value in (np.median(seconds), max(seconds), seconds[-1]))
+            rows.append([site.name, f"{site.loading:.0f} s", change, *figures, f"{np.median(seconds) / bare:.0f}"])
+    print_table(["Site", "Loading", "Change", "Median", "Slowest", "Heaviest member", "Median, in bare requests"], rows)
 
 
 if __name__ == "__main__":

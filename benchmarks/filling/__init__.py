@@ -1,0 +1,1 @@
+"""Writes large simulations into the site that Django is set up on."""

@@ -1,0 +1,1 @@
+"""Members' requests, to the site that Django is set up on."""
