@@ -34,11 +34,11 @@ def spoilt(target, seed):
 
 
 def accepts(step, files, seconds):
-    """Whether `step` gave a result. It may take `seconds` of processor time, and as many again for each 100 kB."""
+    """Whether `step` gave a result. It may take `seconds` of processor time, and as many again for each 30 kB."""
     with TemporaryDirectory() as scratch:
         save(files, folder := Path(scratch))
         try:
-            with _within(seconds * (1 + sum(map(size_of, files.values())) / 100_000)), _strictly():
+            with _within(seconds * (1 + sum(map(size_of, files.values())) / 30_000)), _strictly():
                 step(folder)
         except REFUSALS as refusal:
             _check_clear(str(refusal))

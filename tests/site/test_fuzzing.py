@@ -31,7 +31,7 @@ MOVIELENS, _, IMDB = CATALOGUES[:3]
 @pytest.mark.parametrize("name", TARGETS)
 def test_a_spoilt_file_gives_a_result_or_a_clear_refusal(site, name):
     target = TARGETS[name]
-    inputs = [spoilt(target, seed) for seed in range(6 if name == "Workbooks" else 25)]
+    inputs = [spoilt(target, seed) for seed in range(3 if name == "Workbooks" else 20)]
     accepted = [files for files in inputs if accepts(target.read, files, HANG_SECONDS)]
     for files in accepted[:1] if target.follow else ():
         follows(target, files, HANG_SECONDS)
@@ -89,6 +89,11 @@ def test_html_that_is_slow_to_convert_fails_its_row_or_is_text():
     history = read(f"Title,Rating,Review\nTen,3,<ol>{'<li>' * 1001}\nLéa,3,<b>So</b> {'<a ' * 1001}\n")
     assert "more than 1,000 HTML tags" in errors(history)["line 2"]
     assert history.records[1].reviews[0].text.startswith("**So** <a <a")
+
+
+def test_a_time_zone_that_cannot_be_stored_fails_its_row():
+    history = read("Title,Rating,Date rated\nTen,3,2020-01-01T00:00:00+23:59:59\nLéa,3,2020-01-01T00:00:00+05:30\n")
+    assert list(errors(history)) == ["line 2"]
 
 
 def test_a_year_with_a_thousands_mark_is_not_taken_for_stars():

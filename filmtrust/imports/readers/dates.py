@@ -57,7 +57,7 @@ def reader(day_first: bool | None = None) -> Dates:
 def checked(moment: datetime, text: str) -> datetime:
     """With a time zone, if it lies between the first film and now."""
     moment = moment if moment.utcoffset() is not None else moment.replace(tzinfo=UTC)
-    if moment.year < FIRST_YEAR:
+    if moment.year < FIRST_YEAR or (moment.utcoffset() or timedelta()).total_seconds() % 60:  # JSON has no such zone
         raise _unreadable(text)
     if moment > datetime.now(UTC) + timedelta(hours=14):  # it is already tomorrow somewhere
         raise RowError(f"The date {shown(text)} is in the future.")

@@ -79,7 +79,8 @@ def _check(record: Record, list_count: int) -> None:
     for viewing in record.viewings:
         values.checked_text(viewing.note, "note")
         values.checked_tags(viewing.tags)
-        _checked_time(viewing.on and datetime.combine(viewing.on, time.min))
+        if viewing.on:
+            dates.checked(datetime.combine(viewing.on, time.min), str(viewing.on))
     for review in record.every_review:
         values.checked_text(review.text, "review")
     for timed in (record.rating, *record.every_review, *record.places):
