@@ -178,7 +178,7 @@ def redis_url() -> str:
 
 def database(folder: Path) -> dict[str, Any]:
     address = url("DATABASE_URL", ("postgres", "postgresql", "sqlite"), "postgres://user:password@host:5432/name")
-    config = environ.Env.db_url_config(address) if address else {"NAME": folder / "filmtrust.sqlite3"}
+    config: dict[str, Any] = environ.Env.db_url_config(address) if address else {"NAME": folder / "filmtrust.sqlite3"}
     if not address.startswith("postgres"):
         config |= {"ENGINE": "django.db.backends.sqlite3", "OPTIONS": SQLITE_OPTIONS}
     elif config.get("NAME"):

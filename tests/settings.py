@@ -7,8 +7,9 @@ import tempfile
 
 from tests import servers
 
-for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FILMTRUST_SITE_URL", "FILMTRUST_DEBUG"):
-    os.environ.pop(name, None)
+for name in list(os.environ):
+    if name.startswith(("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "FILMTRUST_")):
+        del os.environ[name]
 for service in ("WIKIDATA", "TMDB", "TMDB_IMAGES", "CATALOGUE"):
     os.environ[f"FILMTRUST_{service}_URL"] = "none://"
 os.environ["FILMTRUST_DATA_DIR"] = tempfile.mkdtemp(prefix="filmtrust-tests-")

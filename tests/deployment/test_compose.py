@@ -8,6 +8,7 @@ import ssl
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import urlencode, urlsplit
 
@@ -166,8 +167,9 @@ def a_machine_that_does_not_fit_in_is_refused(stack):
         "password in DATABASE_URL": {"DATABASE_URL": stack.variable("DATABASE_URL").replace("@", "hunter2@")},
         "password in REDIS_URL": {"REDIS_URL": stack.variable("REDIS_URL").replace("@", "hunter2@")},
     }
-    for hint, variables in wrong.items():
-        result = stack.run("scheduler", "filmtrust", "scheduler", **variables)
+    with ThreadPoolExecutor() as pool:
+        results = pool.map(lambda variables: stack.run("worker", "filmtrust", "scheduler", **variables), wrong.values())
+    for hint, result in zip(wrong, results, strict=True):
         assert (result.returncode, hint in result.stderr, result.stderr.count("\n")) == (1, True, 1), result.stderr
         assert "hunter2" not in result.stderr
 

@@ -3,6 +3,7 @@
 from ipaddress import ip_network
 
 import pytest
+from django.core.handlers.wsgi import WSGIRequest
 from django.core.signals import request_finished, request_started
 from django.db import close_old_connections
 from django.templatetags.static import static
@@ -10,6 +11,7 @@ from django.test import RequestFactory
 
 from filmtrust import environment
 from filmtrust.core.proxy import undo_proxy
+from filmtrust.pages.signin.providers import CheckedClient
 from filmtrust.wsgi import application
 
 HTTPS, HTTP = "https://films.example.org", "http://films.example.org"
@@ -50,6 +52,12 @@ def test_the_client_is_the_first_address_that_is_not_a_proxy(settings, site_url,
 @pytest.mark.parametrize("host", ["127.0.0.1:8000", "[::1]:8000", "web:8000", "a.b.internal", "Films.example.org:443"])
 def test_what_a_proxy_calls_the_web_server_becomes_the_sites_name(settings, host):
     assert undone(settings, HTTPS, HTTP_HOST=host)["HTTP_HOST"] == "films.example.org"
+
+
+def test_a_sign_in_provider_is_told_the_sites_address(settings):
+    settings.ALLOWED_HOSTS = ["films.example.org"]
+    request = WSGIRequest(undone(settings, HTTPS, **RequestFactory().get("/", HTTP_HOST="web:8000").environ))
+    assert CheckedClient(request, "club").get_callback_url(request, None).startswith(f"{HTTPS}/accounts/oidc/club/")
 
 
 def test_another_public_name_is_left_for_django_to_refuse(settings):
