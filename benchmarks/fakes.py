@@ -8,6 +8,7 @@ from itertools import product
 
 import numpy as np
 
+from benchmarks.attacks import attack
 from benchmarks.data import parser, print_table, split
 from benchmarks.peers import SurpriseSvd
 from recommender import Dataset, Rows, create_model
@@ -21,23 +22,6 @@ ATTACKS = [
     *((count, "up", True) for count in (3, 10, 30, 1500)),
 ]
 DRAWS = 3
-
-
-def attack(data, count, direction, ring, random):
-    """The target films, and the fakes' ratings and links."""
-    raters = np.bincount(data.ratings.indices)
-    means = np.bincount(data.ratings.indices, data.ratings.data) / raters
-    thin = np.flatnonzero((raters >= 5) & (raters <= 50))
-    thin = thin[np.argsort(means[thin] if direction == "up" else -means[thin], kind="stable")]
-    targets = [data.films.ids[film] for film in random.choice(thin[:15], 10, replace=False)]
-    fakes = [f"fake-{n}" for n in range(count)]
-    ratings = list(product(fakes, targets, [data.scale.high if direction == "up" else data.scale.low]))
-    for fake, film in product(fakes, np.argsort(-raters, kind="stable")[:20]):
-        ratings.append(
-            (fake, data.films.ids[film], np.clip(round(2 * random.normal(means[film], 0.5)) / 2, *data.scale))
-        )
-    links = [(fake, fakes[other], 1) for fake in fakes for other in random.integers(count, size=10)]
-    return targets, ratings, links if ring else []
 
 
 def main():

@@ -44,7 +44,7 @@ def _findings(ratings: Entries) -> Iterator[tuple[Finding, bool]]:
         excused = [member for push in found.pushes for member in cleared[push.film]]
         members = np.setdiff1d(found.members, [*staff, *excused]).astype(int)
         for is_discreet in (False, True):
-            part = shown.describe(members[np.isin(members, hidden) == is_discreet])
+            part = shown.describe(members[np.isin(members, hidden) == is_discreet], aside=found.members)
             if len(part.members) >= FEWEST_ACCOUNTS and part.pushes:
                 yield part, is_discreet
 

@@ -20,6 +20,7 @@ from filmtrust.nights.services import create_night
 from filmtrust.ratings.diary.services import Log, log_viewing
 from filmtrust.ratings.lists.services import add_to_list, block, create_list, write_note
 from filmtrust.ratings.services import rate
+from filmtrust.screening.models import Cluster
 from filmtrust.social.reports import report
 from filmtrust.social.services import add_comment, like
 from filmtrust.trust.services import follow, set_level
@@ -96,6 +97,11 @@ def readers(owner, friend, stranger, boss, film):
     for browser in browsers.values():
         browser.get("/")
     work()
+    push = [film.pk, 5, 5.0, 2, 1.0]
+    cluster = Cluster.objects.create(
+        status="fine", is_discreet=True, pushes=[push], followed_inside=0, followed_outside=0
+    )
+    cluster.suspects.create(member=owner)
     return browsers | {"anonymous": Client()}
 
 

@@ -11,6 +11,14 @@ LABELS = {
     "client_id": "Client id:",
     "new_secret": "Client secret:",
 }
+CLUSTER = """
+cluster = Cluster.objects.create(
+    status="suspended", is_discreet=False, pushes=[[1, 5, 5, 9, 2]], followed_inside=5, followed_outside=0
+)
+for member in Member.objects.exclude(source=None).order_by("-pk")[:5]:
+    cluster.suspects.create(member=member)
+"""
+"""It is an answered one, which no screening replaces."""
 
 
 def walk(live, page):
@@ -32,6 +40,15 @@ def walk(live, page):
     page.get_by_role("link", name="ada", exact=True).click()
     page.get_by_role("button", name="Turn off two-factor sign-in").click()
     expect(page.get_by_text("Two-factor sign-in turned off: ada.")).to_be_visible()
+
+    live.run("shell", "--command", CLUSTER)
+    page.goto("/admin/")
+    page.get_by_role("link", name="Suspicious clusters").click()
+    page.locator("#result_list a", has_text="Cluster").click()
+    page.get_by_role("checkbox").first.check()
+    page.get_by_role("button", name="Suspend those ticked").click()
+    expect(page.get_by_role("heading", name="Suspend 1 account?")).to_be_visible()
+    page.get_by_role("link", name="No, go back").click()
 
 
 def join_and_return(ada, invitation):

@@ -90,7 +90,7 @@ def test_a_burst_on_one_film_is_found_unless_members_follow_its_accounts(club):
 def test_moderators_learn_no_level_no_private_rating_and_no_film_of_a_hidden_profile(club, moderator):
     push(club, 5, "secret", private=True)
     fakes = push(club, 5)
-    push(club, 5, "hidden", visibility="friends", display_name="Hidden Name")
+    push(club, 15, "hidden", visibility="friends", display_name="Hidden Name")
     follow(club.members[0], fakes[0])
 
     def pages():

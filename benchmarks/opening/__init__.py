@@ -1,0 +1,1 @@
+"""The parts of `benchmarks.open_site` that need Django."""
