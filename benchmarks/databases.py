@@ -22,7 +22,8 @@ class Servers:
         return {"DATABASE_URL": self._postgresql(), "REDIS_URL": self._redis()}
 
     def stop(self):
-        self._run("pg_ctl", "stop", "-m", "fast", check=False)
+        if (self.cluster / "postmaster.pid").exists():
+            self._run("pg_ctl", "stop", "-m", "fast", check=False)
         if self._redis_port():
             redis.Redis(unix_socket_path=str(self.socket), retry=None).shutdown(nosave=True)
 

@@ -14,17 +14,15 @@ import multiprocessing
 import os
 import pkgutil
 import shutil
-import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import django
-import psycopg
 
 from benchmarks.data import FILES, WHERE, paths
 from benchmarks.databases import Servers
@@ -121,6 +119,8 @@ def opened(name, keep=None, data=None, database=None, scale=1.0):
     """A site that is loaded, and not yet served. All but "douban" are loaded with a build."""
     with tempfile.TemporaryDirectory() as scratch:
         site = Site(name, scratch, keep, database, scale)
+        if keep:
+            (site.folder / "data").symlink_to(site.home / "data")
         try:
             with site:
                 site.prepare(data)
@@ -178,13 +178,10 @@ def loaded_site(folder, name):
 
 
 def query(site, statement):
-    if url := site.environment.get("DATABASE_URL"):
-        with psycopg.connect(url) as database:
-            cursor = database.execute(statement)
-            return cursor.fetchall() if cursor.description else []
-    path = Path(site.environment["FILMTRUST_DATA_DIR"]) / "filmtrust.sqlite3"
-    with closing(sqlite3.connect(path, timeout=30)) as database, database:
-        return database.execute(statement).fetchall()
+    """Unlike `LiveSite.query`, it also takes a statement that returns no rows."""
+    with site.database() as database:
+        cursor = database.execute(statement)
+        return cursor.fetchall() if cursor.description else []
 
 
 SESSION = """

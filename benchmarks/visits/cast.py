@@ -18,7 +18,8 @@ from filmtrust.nights.models import Night
 from filmtrust.nights.services import create_night, redraw
 from filmtrust.ratings.diary.services import Log, log_viewing
 from filmtrust.ratings.lists.services import add_to_list, add_to_watchlist, create_list
-from filmtrust.ratings.models import Rating
+from filmtrust.ratings.models import ListItem, Rating
+from filmtrust.ratings.services import write_review
 from filmtrust.recommendations.models import Build
 from filmtrust.recommendations.services import hurry_outlook
 from filmtrust.social.reports import report
@@ -53,17 +54,16 @@ class Cast:
         followed = Link.objects.filter(truster=member, following=True).values("trusted")
         friends = sorted(Member.objects.filter(may_see(member), pk__in=followed), key=self._place)
         friend = friends[-1 if heavy else len(friends) // 2]
-        review, film_list, comment = posts_of(member, film)
-        job = _import_of(member)
-        return {
+        mine, job = _records_of(member, film), _import_of(member)
+        return mine | {
             "member": member,
             "session": session_of(member),
-            "username": member.username,
             "friend": friend.username,
             "film_id": film.pk,
-            "review_id": review.pk,
-            "list_id": film_list.pk,
-            "comment_id": comment.pk,
+            "mine": mine,
+            "theirs": _records_of(friend, film),
+            "listed": ListItem.objects.filter(film_list=mine["list_id"]).first().film_id,
+            "reviewed": _own_review(member, film).film_id,
             "viewing_id": _viewing_of(member, film).pk,
             "night_id": _night_of(member, friends).pk,
             "import_id": job.pk,
@@ -89,8 +89,9 @@ def session_of(member):
 
 
 def catch_up(members):
-    """Brings their picks and shortlists up to date, if the site has a build."""
+    """Brings their picks and shortlists up to date, and films' tallies, if the site has a build."""
     if Build.objects.exists():
+        finish(Job.objects.filter(kind=Kind.SCREEN))
         for member in members:
             hurry_outlook(member)
         finish(Job.objects.filter(kind=Kind.REFRESH, subject__in=[member.pk for member in members]))
@@ -100,7 +101,7 @@ def catch_up(members):
         finish(Job.objects.filter(kind=Kind.SHORTLIST, subject__in=[night.pk for night in nights]))
 
 
-def posts_of(member, film):
+def _records_of(member, film):
     """Their most discussed review, their longest list, and a comment on the review."""
     reviews = member.reviews.pooled().annotate(count=Count("comments")).order_by("-count", "pk")
     if not reviews.exists():
@@ -112,7 +113,12 @@ def posts_of(member, film):
             add_to_list(member, film_list, rated)
     review = reviews.first()
     comment = review.comments.visible_to(member).first() or add_comment(member, review, TEXT)
-    return review, lists.first(), comment
+    return {"username": member.username, "review_id": review.pk, "list_id": lists.first().pk, "comment_id": comment.pk}
+
+
+def _own_review(member, film):
+    """One that belongs to no viewing."""
+    return member.reviews.filter(viewing=None).first() or write_review(member, _rated(member, 1, film)[0], text=TEXT)
 
 
 def _ranking():

@@ -3,6 +3,7 @@
 import json
 import random
 import time
+from itertools import islice
 
 from benchmarks.visits.browsers import Served
 from benchmarks.visits.cast import Cast, session_of
@@ -36,8 +37,8 @@ class Visitor:
 def measure(port, count, during_build):
     """Seconds by kind of change, for members drawn at random and last for the heaviest. Each change is then undone."""
     ranked, times = Cast().members, {"rating": [], "trust": [], "bare": []}
-    for pk in [*random.Random(0).sample(ranked[:-1], count - 1), ranked[-1]]:
-        member = Member.objects.get(pk=pk)
+    drawn = _with_picks(port, random.Random(0).sample(ranked, len(ranked)))
+    for member in [*islice(drawn, count - 1), next(_with_picks(port, reversed(ranked)))]:
         visitor = Visitor(port, member)
         top = visitor.fresh_picks()[0]
         link = member.links_out.filter(following=True, trusted__visibility="members").order_by("pk").first()
@@ -58,6 +59,12 @@ def measure(port, count, during_build):
             visitor.call("DELETE", f"{trust}?keep_follow=true")
         visitor.fresh_picks()
     return times
+
+
+def _with_picks(port, ids):
+    """Someone who has seen every film has none."""
+    members = (Member.objects.get(pk=pk) for pk in ids)
+    return (member for member in members if Visitor(port, member).fresh_picks())
 
 
 def _keep_building(is_wanted):

@@ -56,6 +56,9 @@ QUERIES = {
     "api:network": ["trust=true"],
     **{name: [DEEP] for name in ("welcome", "reviews", "list", "notifications", "film")},
 }
+OWNED = {"username", "review_id", "list_id", "comment_id", "post_id", "subject_id"}
+"""A route with one of these is read for the member's own, and for a friend's."""
+OWN_FILMS = {"list_note": "listed", "api:own_review": "reviewed"}
 LEADS = {
     "next page": (r'"next":"([^"]+)"|href="([^"]*[?;](?:page=2\b|comments=2\b|before=)[^"]*)"', False),
     "poll": (r'hx-get="([^"]*version=[^"]*)"', True),
@@ -96,7 +99,8 @@ class Read:
     @property
     def label(self):
         path = shape(self.route).replace("<username>", "<friend>" if self.of_friend else "<self>")
-        return path + f"?{self.query}" * bool(self.query) + " htmx" * self.htmx
+        whose = " of a friend" * (self.of_friend and "<friend>" not in path)
+        return path + f"?{self.query}" * bool(self.query) + whose + " htmx" * self.htmx
 
     @property
     def has_subject(self):
@@ -104,7 +108,8 @@ class Read:
         return self.of_friend or "film_id" in self.route.parameters
 
     def path(self, scene):
-        return address(self.route, scene | {"username": scene["friend" if self.of_friend else "username"]}, self.query)
+        film = {"film_id": scene[OWN_FILMS.get(self.route.name, "film_id")]}
+        return address(self.route, scene | scene["theirs" if self.of_friend else "mine"] | film, self.query)
 
     def leads(self, path, reply):
         """The label, path and manner of each request that follows from a plain one."""
@@ -122,7 +127,7 @@ def reads():
         Read(route, query, of_friend, htmx)
         for route in known
         if route.takes_get
-        for of_friend in (False, True)[: 1 + ("username" in route.parameters)]
+        for of_friend in (False, True)[: 1 + bool(OWNED.intersection(route.parameters))]
         for query in ["", *QUERIES.get(route.name, [])]
         for htmx in (False, True)[: 1 + route.is_page]
     ]

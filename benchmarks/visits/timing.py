@@ -4,7 +4,6 @@ import cProfile
 import io
 import pstats
 import re
-from collections import defaultdict
 from dataclasses import replace
 
 from django.core.cache import cache
@@ -35,7 +34,7 @@ def measure(port, rounds, only, listing):
     stopwatch = Stopwatch(Served(port) if port else InProcess(), re.compile(only).search)
     chosen = stopwatch.rehearse(first)
     cache.clear()
-    subjects = {"friend": heaviest["username"], "film_id": heaviest["film_id"]}
+    subjects = {"theirs": heaviest["mine"], "film_id": heaviest["film_id"]}
     for median in medians:
         for case, scene in {MEDIAN: median, ONLOOKER: median | subjects, HEAVIEST: heaviest}.items():
             for read in chosen:
@@ -59,27 +58,34 @@ def measure(port, rounds, only, listing):
     return stopwatch.timings
 
 
+def _is_fragment(reply):
+    return reply.status == 200 and reply.content and "<html" not in reply.text[:200]
+
+
 class Stopwatch:
     def __init__(self, browser, wanted):
         self.browser, self.wanted, self.timings, self._count = browser, wanted, Timings(), 0
 
     def rehearse(self, scene):
         """Has the server load its code and templates, and returns the reads that are worth timing."""
-        chosen, is_whole = [], defaultdict(bool)
+        replies = {}
         for read in reads():
-            if not (self.wanted(read.label) or self.wanted(replace(read, htmx=True).label)):
-                continue
-            try:
-                path = read.path(scene)
-            except KeyError as missing:
-                self.timings.missed[replace(read, htmx=False).label] = f"no {missing.args[0]}"
-                continue
-            reply = self.browser.send(scene["session"], "GET", path, htmx=read.htmx)
-            is_whole[read] = "<html" in reply.text[:200]
-            is_fragment = reply.status == 200 and reply.content and not is_whole[read]
-            if self.wanted(read.label) and (not read.htmx or (is_fragment and is_whole[replace(read, htmx=False)])):
-                chosen.append(read)
-        return chosen
+            if self.wanted(read.label) or self.wanted(replace(read, htmx=True).label):
+                try:
+                    replies[read] = self.browser.send(scene["session"], "GET", read.path(scene), htmx=read.htmx)
+                except KeyError as missing:
+                    self.timings.missed[replace(read, htmx=False).label] = f"no {missing.args[0]}"
+        answered = {read.route.name for read, reply in replies.items() if reply.status == 200}
+
+        def is_worth_timing(read, reply):
+            if reply.status >= 500:
+                return True
+            if read.htmx:  # only where it changes the reply
+                plain = replies[replace(read, htmx=False)]
+                return _is_fragment(reply) and not _is_fragment(plain)
+            return reply.status == 200 or read.route.name not in answered
+
+        return [read for read, reply in replies.items() if self.wanted(read.label) and is_worth_timing(read, reply)]
 
     def read(self, case, read, scene):
         path = read.path(scene)

@@ -7,7 +7,7 @@ from functools import cache
 from django.apps import apps
 from django.utils import timezone
 
-from benchmarks.visits.cast import TEXT, posts_of, ratings_file
+from benchmarks.visits.cast import TEXT, ratings_file
 from benchmarks.visits.reads import address, member_routes, shape
 from filmtrust.accounts.models import Member
 from filmtrust.films.models import Film
@@ -175,14 +175,11 @@ def stage(scene, films):
     film = Film.objects.get(pk=next(pk for pk in [scene["film_id"], *reversed(films)] if pk not in known))
     linked = Link.objects.filter(truster=member).values("trusted").union(member.links_in.values("truster"))
     stranger = Member.objects.filter(may_see(member)).exclude(pk__in=linked).exclude(pk=member.pk).first()
-    review, film_list, comment = posts_of(Member.objects.get(username=scene["friend"]), film)
     kinds = {write.makes for write in WRITES if write.makes}
-    staged = {name: value for name, value in scene.items() if name not in ("review_id", "list_id", "viewing_id")} | {
+    staged = {name: value for name, value in scene.items() if name not in (*THEIRS, "viewing_id")} | {
         "film_id": film.pk,
         "username": stranger.username,
-        "their_review": review.pk,
-        "their_list": film_list.pk,
-        "their_comment": comment.pk,
+        **{name: scene["theirs"][parameter] for parameter, name in THEIRS.items()},
         "file": ratings_file(member, 2000),
         "new_title": f"Timed {start:%f}",
         "display_name": member.display_name,
