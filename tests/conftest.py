@@ -7,8 +7,8 @@ from tests import servers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-pytest.register_assert_rewrite("tests.club", "tests.live.site")
-pytest_plugins = ["tests.club", "tests.open_club"]
+pytest.register_assert_rewrite("tests.club", "tests.prepared", "tests.live.site")
+pytest_plugins = ["tests.club", "tests.prepared", "tests.open_club"]
 
 
 def require(program, package):

@@ -17,6 +17,13 @@ class Page(Generic[T]):
 
 def page_of(items: "Sequence[T] | QuerySet[Any, T]", number: int, size: int) -> Page[T]:
     """A page, numbered from 1. It reads one row too many, in place of counting them all."""
-    start = (number - 1) * size
-    found = list(items[start : start + size + 1])
+    return paged(list(items[rows_for(number, size)]), number, size)
+
+
+def rows_for(number: int, size: int) -> slice:
+    return slice((number - 1) * size, number * size + 1)
+
+
+def paged(found: list[T], number: int, size: int) -> Page[T]:
+    """From the rows that `rows_for` names."""
     return Page(found[:size], number, len(found) > size)
