@@ -53,9 +53,11 @@ def run_next(jobs: JobQuerySet) -> bool:
     return True
 
 
-def finish(jobs: JobQuerySet, progress: Callable[[], object] = lambda: None) -> None:
-    """Runs `jobs` here, sharing them with any worker, and returns when none is left."""
-    while True:
+def finish(
+    jobs: JobQuerySet, progress: Callable[[], object] = lambda: None, until: Callable[[], bool] = lambda: False
+) -> None:
+    """Runs `jobs` here, sharing them with any worker, and returns when none is left or `until` holds."""
+    while not until():
         if run_next(jobs):
             progress()
         elif jobs.under_way().exists():

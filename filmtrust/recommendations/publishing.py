@@ -19,6 +19,9 @@ from filmtrust.recommendations.refresh import request_picks
 from filmtrust.recommendations.shape import shape_of
 from recommender.serving.snapshot import Snapshot
 
+SPARED_FOR_PICKS = 20
+"""So many builds may land while a job chooses picks on an earlier one."""
+
 
 def new_build(snapshot: Snapshot, background: str) -> Build:
     """Stores a snapshot, and notes what staff may know of it. A change of level alone leaves no trace there."""
@@ -48,7 +51,7 @@ def publish(build: Build, absorbed: list[int], seconds: float) -> None:
         Change.objects.filter(pk__in=changes).delete()
     request_picks(Member.objects.filter(is_active=True).values_list("pk", flat=True))
     enqueue(Kind.SCREEN, priority=Priority.LAST)
-    enqueue(Kind.TIDY, priority=Priority.LAST)
+    enqueue(Kind.TIDY)
 
 
 def tidy(_: int) -> Save:
@@ -59,10 +62,11 @@ def tidy(_: int) -> Save:
         Outlook.objects.filter(~Exists(Member.objects.filter(pk=OuterRef("pk")))).delete()
         # Read before the names: a job that is running may have written a file that it has yet to name.
         is_writing = Job.objects.filter(kind__in=[Kind.BUILD, Kind.STEP], leased_until__isnull=False).exists()
-        current = snapshots.current_build()
-        unused = Build.objects.filter(outlooks=None, pk__lt=current.pk if current else 0)
+        is_picking = Job.objects.filter(kind=Kind.PICK, leased_until__isnull=False).exists()
+        latest = Build.objects.order_by("-pk").values("pk")[: SPARED_FOR_PICKS if is_picking else 1]
+        unused = Build.objects.filter(outlooks=None).exclude(pk__in=latest)
         doomed = set(unused.values_list("key", flat=True))
-        unused.delete()
+        Build.objects.filter(key__in=doomed).delete()
         if not is_writing:
             named = Build.objects.values_list("key").union(
                 Draft.objects.values_list("materials"), Step.objects.values_list("result")

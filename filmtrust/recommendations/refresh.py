@@ -61,9 +61,10 @@ def pick(block: int) -> Save:
     build, rows = _outlooks(members, whole=Q() if is_small else Q(last_login__gte=since) | uses_api)
 
     def save() -> None:
-        if build and snapshots.current_build() == build:
+        if build and Build.objects.filter(pk=build.pk).exists():
             # An outlook on this build came from a refresh, which may have read a later change.
             _store(rows, build, "WHERE old.build_id IS NULL OR old.build_id < excluded.build_id")
+        enqueue(Kind.TIDY)
 
     return save
 

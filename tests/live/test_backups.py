@@ -17,15 +17,12 @@ def test_a_site_is_backed_up_and_restored_while_members_write(live):
     assert picks
     live.run("backup", "quiet")
 
-    acknowledged, stop, kept = [], threading.Event(), live.folder / "data/backups"
+    acknowledged, stop = [], threading.Event()
 
     def write():
-        """Until ten writes after the restore has the site to itself."""
-        left = 10
         for turn, film in enumerate(itertools.cycle(FILMS)):
             acknowledged.append(api.send("PUT", f"/api/v1/ratings/{film}/", {"stars": turn % 5 + 1})[0])
-            left -= kept.exists()
-            if not left or stop.wait(0.05):
+            if stop.wait(0.05):
                 return
 
     with ThreadPoolExecutor() as pool:
