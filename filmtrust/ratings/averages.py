@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from django.db import transaction
@@ -71,12 +72,12 @@ def recount(crowded: Collection[int]) -> None:
 
 def _counts(film_ids: Collection[int]) -> Ints:
     """Films × (the vouched, strangers) × stars."""
-    known = {}
+    known: dict[int, Any] = {}
     for batch in batches(film_ids):
         known |= dict(Tally.objects.filter(film__in=batch).values_list("film", "counts"))
         rest = [film for film in batch if film not in known]
         known |= zip(rest, _counted_now(rest), strict=True)
-    return np.array([known[film] for film in film_ids], int).reshape(-1, 2, len(STARS))
+    return np.array([known[film] for film in film_ids], np.int64).reshape(-1, 2, len(STARS))
 
 
 def _counted_now(film_ids: list[int]) -> Ints:

@@ -28,6 +28,7 @@ class ClusterAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["__str__", "accounts", "pushing", "found_at", "status"]
     list_filter = ["status"]
     actions = None
+    show_facets = admin.ShowFacets.NEVER
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Cluster]:
         waiting_first = Case(When(status=Cluster.Status.WAITING, then=0), default=1)

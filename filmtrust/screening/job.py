@@ -51,7 +51,7 @@ def _findings(ratings: Entries) -> Iterator[tuple[Finding, bool]]:
 
 def _cleared() -> dict[int, list[int]]:
     """By film, the accounts whose ratings of it a moderator has marked as fine."""
-    cleared = defaultdict(list)
+    cleared = defaultdict[int, list[int]](list)
     for cluster in Cluster.objects.filter(status=Cluster.Status.FINE):
         members = list(cluster.suspects.values_list("member", flat=True))
         for film, *_ in cluster.pushes:
