@@ -5,7 +5,6 @@ from functools import wraps
 from typing import Any, cast
 
 from django.http import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import PermissionDenied
@@ -14,13 +13,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from filmtrust.accounts.models import Member
-from filmtrust.accounts.selectors import named
 from filmtrust.api.access import count_request
 from filmtrust.api.fields import Shape
 from filmtrust.api.paging import PageQuery, Pager
 from filmtrust.api.parsing import read
-from filmtrust.trust.selectors import addressable
-from filmtrust.trust.visibility import may_see
+from filmtrust.core.finding import or_404
+from filmtrust.trust.selectors import addressable, visible_member
 
 Handler = Callable[..., Any]
 
@@ -42,11 +40,11 @@ class View(APIView):
 
     def profile(self, username: str | None) -> Member:
         """Someone whose profile the member may see. Without a name, the member."""
-        return get_object_or_404(named(username).filter(may_see(self.member))) if username else self.member
+        return or_404(visible_member(self.member, username)) if username else self.member
 
     def other(self, username: str) -> Member:
         """Someone whom the member may follow, even if their profile is hidden."""
-        return get_object_or_404(addressable(self.member, username))
+        return or_404(addressable(self.member, username))
 
     def require_session(self) -> None:
         if self.request.auth:

@@ -5,11 +5,9 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable, Sequence
 from functools import cache
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
-from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 from django.conf import settings
 from django.db.models import Model, Q, QuerySet
 from rest_framework.exceptions import ValidationError
@@ -20,6 +18,10 @@ from rest_framework.utils.urls import replace_query_param
 from filmtrust.api.fields import Shape
 from filmtrust.core.links import full_url
 from filmtrust.core.paging import Page
+from filmtrust.core.prepared import fetch, prepared
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
@@ -45,12 +47,26 @@ class Pager:
         self.after: Any = self._open(cursor) if cursor else None
         self.following: Any = None
 
+    @property
+    def window(self) -> slice:
+        """For `fetch`."""
+        return slice(None) if self.after else slice(0, self.limit + 1)
+
+    def fetch(self, write: Callable[[], QuerySet[M]]) -> list[M]:
+        """`rows`, for a query that ends in `[window]`. Its first page is prepared."""
+        statement = None if self.after else prepared(write)
+        if statement and statement.queryset is not None:
+            return self._cut(fetch(write), statement.queryset)
+        return self.rows(write())
+
     def rows(self, rows: QuerySet[M]) -> list[M]:
         """Carries on from the last row's place in the order, which must have no ties. Other rows may come and go."""
-        keys = list(map(_key, rows.query.order_by))
-        found = list((rows.filter(_beyond(keys, self.after)) if self.after else rows)[: self.limit + 1])
+        rest = rows.filter(_beyond(_keys(rows), self.after)) if self.after else rows
+        return self._cut(list(rest[: self.limit + 1]), rows)
+
+    def _cut(self, found: list[M], rows: QuerySet[M]) -> list[M]:
         if len(found) > self.limit:
-            self.following = [attrgetter(name.replace("__", "."))(found[-2]) for name, *_ in keys]
+            self.following = [attrgetter(name.replace("__", "."))(found[-2]) for name, *_ in _keys(rows)]
         return found[: self.limit]
 
     def among(self, items: Sequence[T], key: Callable[[T], Any] = lambda item: item) -> Sequence[T]:
@@ -86,6 +102,8 @@ class Pager:
         return {"next": address, "results": results, **more}
 
     def _open(self, cursor: str) -> Any:
+        from cryptography.exceptions import InvalidTag
+
         try:
             return msgspec.json.decode(_cipher().decrypt(urlsafe_b64decode(cursor + "=="), self._scope()))
         except (InvalidTag, ValueError):
@@ -96,8 +114,14 @@ class Pager:
         return [ascii((self._request.path, filters)).encode()]
 
 
-def _cipher() -> AESSIV:
+def _cipher() -> "AESSIV":
+    from cryptography.hazmat.primitives.ciphers.aead import AESSIV  # it is large, and only the API needs it
+
     return AESSIV(hashlib.sha256(f"cursor {settings.SECRET_KEY}".encode()).digest())
+
+
+def _keys(rows: QuerySet[Any]) -> list[tuple[str, bool, bool]]:
+    return list(map(_key, rows.query.order_by))
 
 
 def _key(order: Any) -> tuple[str, bool, bool]:

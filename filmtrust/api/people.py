@@ -13,7 +13,7 @@ from filmtrust.api.fields import Choice, HistogramReply, MemberReply, PersonRepl
 from filmtrust.api.paging import PageQuery, paged
 from filmtrust.films.facts import GENRES
 from filmtrust.ratings.lists.services import block
-from filmtrust.ratings.selectors import histogram, ratings_by
+from filmtrust.ratings.selectors import histogram
 from filmtrust.trust import selectors, services
 from filmtrust.trust.levels import DISTRUST, LEVELS
 
@@ -78,7 +78,7 @@ class Profile(View):
     def get(self, username: str) -> Any:
         """A profile"""
         [person] = selectors.acquaintances(self.member, [self.profile(username)])
-        return vars(person) | {"name": person.name, "ratings": histogram(ratings_by(self.member, person.member))}
+        return vars(person) | {"name": person.name, "ratings": histogram(self.member, person.member)}
 
 
 class Following(View):

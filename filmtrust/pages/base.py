@@ -9,17 +9,17 @@ from typing import Any, TypeVar
 from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from django_htmx.middleware import HtmxDetails
 
 from filmtrust.accounts.models import Member
-from filmtrust.accounts.selectors import named
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.finding import or_404
 from filmtrust.core.paging import LAST_PAGE
 from filmtrust.films.search import LONGEST_QUERY
-from filmtrust.trust.visibility import may_see
+from filmtrust.trust.selectors import visible_member
 
 View = TypeVar("View", bound=Callable[..., HttpResponse])
 
@@ -66,7 +66,7 @@ def refusal_shown_on(form: BaseForm) -> Iterator[None]:
 
 
 def member_or_404(request: Request, username: str) -> Member:
-    return get_object_or_404(named(username).filter(may_see(request.user)))
+    return or_404(visible_member(request.user, username))
 
 
 def next_page(request: HttpRequest, default: str) -> str:

@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from filmtrust.accounts.selectors import named
 from filmtrust.core.errors import RefusedError
+from filmtrust.core.finding import or_404
 from filmtrust.core.paging import page_of
 from filmtrust.films.selectors import films_in_order
 from filmtrust.pages.base import (
@@ -85,7 +86,7 @@ def following(request: Request, username: str) -> HttpResponse:
 
 @action
 def trust(request: MemberRequest, username: str) -> HttpResponse:
-    other = get_object_or_404(selectors.addressable(request.user, username))
+    other = or_404(selectors.addressable(request.user, username))
     if (level := request.POST.get("level")) in LEVEL_CHOICES:
         services.set_level(request.user, other, LEVEL_CHOICES[level])
     elif (change := request.POST.get("change")) in CHANGES:
@@ -99,7 +100,7 @@ def trust(request: MemberRequest, username: str) -> HttpResponse:
 
 @action
 def block(request: MemberRequest, username: str) -> HttpResponse:
-    lists.block(request.user, get_object_or_404(selectors.addressable(request.user, username)))
+    lists.block(request.user, or_404(selectors.addressable(request.user, username)))
     messages.success(request, f"You and {username} can no longer see each other.")
     return redirect("friends")
 

@@ -5,6 +5,8 @@ from typing import Any
 from django.db.models import Case, Count, Exists, F, OuterRef, QuerySet, When
 
 from filmtrust.accounts.models import Member, Viewer
+from filmtrust.core.finding import fetch_or_404
+from filmtrust.core.prepared import fetch, fetch_first
 from filmtrust.films.models import Film
 from filmtrust.ratings.models import STARS, Rating, Review, Viewing
 from filmtrust.trust.visibility import friend_ids
@@ -34,20 +36,23 @@ class RatedReview:
     """That viewing's, or else the author's rating."""
 
 
-def histogram(ratings: QuerySet[Rating]) -> Histogram:
-    return Histogram(dict.fromkeys(STARS, 0) | dict(ratings.values_list("stars").annotate(count=Count("*"))))
+def histogram(viewer: Viewer, member: Member) -> Histogram:
+    counts = fetch(lambda: ratings_by(viewer, member).values_list("stars").annotate(count=Count("*")))
+    return Histogram(dict.fromkeys(STARS, 0) | dict(counts))
 
 
 def own_rating(member: Member, film: Film) -> Rating | None:
-    return Rating.objects.filter(member=member, film=film).first()
+    return fetch_first(lambda: Rating.objects.filter(member=member, film=film))
 
 
 def own_stars(member: Member, film_ids: Iterable[int]) -> dict[int, float]:
-    return dict(Rating.objects.filter(member=member, film__in=film_ids).values_list("film", "stars"))
+    if not (ids := list(film_ids)):
+        return {}
+    return dict(fetch(lambda: Rating.objects.filter(member=member, film__in=ids).values_list("film", "stars")))
 
 
 def own_review(member: Member, film: Film) -> Review | None:
-    return Review.objects.filter(member=member, film=film, viewing=None).first()
+    return fetch_first(lambda: Review.objects.filter(member=member, film=film, viewing=None))
 
 
 def ratings_by(viewer: Viewer, member: Member) -> QuerySet[Rating]:
@@ -72,14 +77,24 @@ def visible_reviews(viewer: Viewer) -> QuerySet[Review]:
     return reviews.order_by(F("written_at").desc(nulls_last=True), "-pk")
 
 
+def review_or_404(viewer: Viewer, pk: int) -> Review:
+    return fetch_or_404(lambda: visible_reviews(viewer).filter(pk=pk))
+
+
 def with_stars(viewer: Viewer, reviews: Sequence[Review]) -> list[RatedReview]:
     if not reviews:
         return []
-    viewings = visible_viewings(viewer).filter(review__in=reviews).in_bulk()
-    ratings = Rating.objects.visible_to(viewer).filter(
-        member__in={review.member_id for review in reviews}, film__in={review.film_id for review in reviews}
+    logged = [review.viewing_id for review in reviews if review.viewing_id]
+    viewings = {one.pk: one for one in fetch(lambda: visible_viewings(viewer).filter(pk__in=logged))} if logged else {}
+    members, films = {review.member_id for review in reviews}, {review.film_id for review in reviews}
+    ratings = fetch(
+        lambda: (
+            Rating.objects.visible_to(viewer)
+            .filter(member__in=members, film__in=films)
+            .values_list("member", "film", "stars")
+        )
     )
-    stars = {(member, film): stars for member, film, stars in ratings.values_list("member", "film", "stars")}
+    stars = {(member, film): stars for member, film, stars in ratings}
     rated = []
     for review in reviews:
         viewing = viewings.get(review.viewing_id)

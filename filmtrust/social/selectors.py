@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Value
 
 from filmtrust.accounts.models import Member, Viewer
-from filmtrust.core.paging import Page, page_of
+from filmtrust.core.paging import Page, paged, rows_for
+from filmtrust.core.prepared import Sql, fetch, fetch_sql, joined
 from filmtrust.ratings.models import Review
 from filmtrust.ratings.selectors import RatedReview
 from filmtrust.social.models import Comment, Like, Post, on, post_field
@@ -48,14 +49,26 @@ def reactions_to(viewer: Viewer, posts: Sequence[Post]) -> list[Reactions]:
     """The posts are all reviews, or all lists."""
     if not posts:
         return []
-    field = post_field(posts[0])
-    among = {f"{field}__in": posts}
-    likes = Like.objects.by_members_visible_to(viewer).filter(**among).values_list(field)
-    own = Count("pk", filter=Q(member=viewer.pk or 0))
-    liked = {pk: (count, bool(mine)) for pk, count, mine in likes.annotate(count=Count("*"), own=own)}
-    comments = Comment.objects.by_members_visible_to(viewer).filter(**among).values_list(field)
-    said = dict(comments.annotate(count=Count("*")))
-    return [Reactions(post, *liked.get(post.pk, (0, False)), said.get(post.pk, 0)) for post in posts]
+    kind, ids = type(posts[0]), [post.pk for post in posts]
+    likes, comments, liked = {}, {}, set()
+    for pk, is_like, count, own in fetch_sql(lambda: _tallies(viewer, kind, ids)):
+        (likes if is_like else comments)[pk] = count
+        if is_like and own:
+            liked.add(pk)
+    return [Reactions(post, likes.get(post.pk, 0), post.pk in liked, comments.get(post.pk, 0)) for post in posts]
+
+
+def _tallies(viewer: Viewer, kind: type[Post], ids: list[int]) -> Sql:
+    """Rows of a post, whether they count likes or comments, how many there are, and how many are the viewer's."""
+    field, own = post_field(kind()), Count("pk", filter=Q(member=viewer.pk or 0))
+    tallies = (
+        model.objects.by_members_visible_to(viewer)
+        .filter(**{f"{field}__in": ids})
+        .values_list(field)
+        .annotate(is_like=Value(model is Like), count=Count("*"), own=own)
+        for model in (Like, Comment)
+    )
+    return joined("{}", " UNION ALL ", tallies)
 
 
 def with_reactions(viewer: Viewer, items: Sequence[RatedReview]) -> list[DiscussedReview]:
@@ -65,7 +78,7 @@ def with_reactions(viewer: Viewer, items: Sequence[RatedReview]) -> list[Discuss
 
 def comments_on(viewer: Viewer, post: Post) -> QuerySet[Comment]:
     """Oldest first."""
-    return post.comments.all().by_members_visible_to(viewer).select_related("member").order_by("pk")
+    return Comment.objects.by_members_visible_to(viewer).filter(**on(post)).select_related("member").order_by("pk")
 
 
 def visible_comments(viewer: Viewer) -> QuerySet[Comment]:
@@ -73,12 +86,17 @@ def visible_comments(viewer: Viewer) -> QuerySet[Comment]:
 
 
 def thread(viewer: Viewer, post: Post, page: int) -> Thread:
+    [reactions], rows = reactions_to(viewer, [post]), rows_for(page, COMMENTS_ON_A_PAGE)
+    likes = fetch(lambda: _likes_by_others(viewer, post)[:LIKERS_NAMED]) if reactions.likes > reactions.is_liked else []
+    comments = fetch(lambda: comments_on(viewer, post)[rows]) if reactions.comments else []
+    for comment in comments:
+        setattr(comment, post_field(post), post)
+    return Thread(reactions, [like.member for like in likes], paged(comments, page, COMMENTS_ON_A_PAGE))
+
+
+def _likes_by_others(viewer: Viewer, post: Post) -> QuerySet[Like]:
     likes = Like.objects.by_members_visible_to(viewer).filter(**on(post)).exclude(member=viewer.pk or 0)
-    return Thread(
-        reactions_to(viewer, [post])[0],
-        [like.member for like in likes.select_related("member").order_by("-member__is_vouched", "-pk")[:LIKERS_NAMED]],
-        page_of(comments_on(viewer, post), page, COMMENTS_ON_A_PAGE),
-    )
+    return likes.select_related("member").order_by("-member__is_vouched", "-pk")
 
 
 def page_holding(viewer: Viewer, comment: Comment) -> int:

@@ -1,14 +1,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.accounts.selectors import named
+from filmtrust.core.prepared import fetch, fetch_first
 from filmtrust.core.text import fold
-from filmtrust.trust.levels import DISTRUST
+from filmtrust.trust.levels import DEFAULT_LEVEL, DISTRUST
 from filmtrust.trust.models import GenreLevel, Link
-from filmtrust.trust.visibility import follower_ids, friend_ids, may_address, may_see, visible_follows, visible_members
+from filmtrust.trust.visibility import follower_ids, friend_ids, may_address, may_see, visible_follows
 
 
 @dataclass(frozen=True)
@@ -33,24 +35,32 @@ class Acquaintance:
 
 def acquaintances(viewer: Member, members: Iterable[Member]) -> list[Acquaintance]:
     members = list(members)
-    visible = set(visible_members(viewer).filter(pk__in=[member.pk for member in members]).values_list("pk", flat=True))
-    links = {link.trusted_id: link for link in viewer.links_out.filter(trusted__in=members)}
-    follows_in = viewer.links_in.filter(truster__in=members, following=True)
-    follower_ids = set(follows_in.values_list("truster", flat=True))
+    ids = [member.pk for member in members]
+    known = {pk: rest for pk, *rest in fetch(lambda: _standings(viewer, ids))} if ids else {}
+    standings = (known.get(pk, (False, False, False, None)) for pk in ids)
     return [
-        Acquaintance(
-            member,
-            is_visible=member.pk in visible,
-            is_followed=member.pk in links and links[member.pk].following,
-            is_follower=member.pk in follower_ids,
-            level=links[member.pk].level if member.pk in links else None,
-        )
-        for member in members
+        Acquaintance(member, bool(is_visible), bool(is_followed), is_follower, level)
+        for member, (is_visible, is_followed, is_follower, level) in zip(members, standings, strict=True)
     ]
 
 
-def addressable(viewer: Member, username: str) -> QuerySet[Member]:
-    return named(username).filter(may_address(viewer))
+def _standings(viewer: Member, ids: list[int]) -> QuerySet[Member, tuple[Any, ...]]:
+    link = Link.objects.filter(truster=viewer, trusted=OuterRef("pk"))
+    found = Member.objects.filter(pk__in=ids).annotate(
+        is_visible=may_see(viewer),
+        is_followed=Subquery(link.values("following")),
+        is_follower=Exists(Link.objects.filter(truster=OuterRef("pk"), trusted=viewer, following=True)),
+        level=Subquery(link.values("level")),
+    )
+    return found.values_list("pk", "is_visible", "is_followed", "is_follower", "level")
+
+
+def visible_member(viewer: Viewer, username: str) -> Member | None:
+    return fetch_first(lambda: named(username).filter(may_see(viewer))) if username.isprintable() else None
+
+
+def addressable(viewer: Member, username: str) -> Member | None:
+    return fetch_first(lambda: named(username).filter(may_address(viewer))) if username.isprintable() else None
 
 
 def _others(viewer: Member) -> QuerySet[Member]:
@@ -96,7 +106,8 @@ def find_people(viewer: Member, query: str) -> QuerySet[Member]:
 
 def own_levels(member: Member) -> dict[int, int]:
     """The member's exact level for everyone they follow or distrust. For that member's own use alone."""
-    return {link.trusted_id: link.effective_level for link in member.links_out.only("truster", "trusted", "level")}
+    levels = fetch(lambda: Link.objects.filter(truster=member).values_list("trusted", "level"))
+    return {trusted: level or DEFAULT_LEVEL for trusted, level in levels}
 
 
 def own_genre_levels(members: Iterable[int]) -> QuerySet[GenreLevel, tuple[int, int, str, int]]:
@@ -107,12 +118,12 @@ def own_genre_levels(members: Iterable[int]) -> QuerySet[GenreLevel, tuple[int, 
 
 def genre_levels_for(member: Member, other: Member) -> dict[str, int]:
     """Those for one friend, in order of genre."""
-    levels = own_genre_levels([member.pk]).filter(link__trusted=other).order_by("genre__name")
+    levels = fetch(lambda: own_genre_levels([member.pk]).filter(link__trusted=other).order_by("genre__name"))
     return {genre: level for *_, genre, level in levels}
 
 
 def own_link(member: Member, other: Member) -> Link | None:
-    return member.links_out.filter(trusted=other).first()
+    return fetch_first(lambda: Link.objects.filter(truster=member, trusted=other))
 
 
 def shared_links() -> QuerySet[Link, tuple[int, int, int]]:

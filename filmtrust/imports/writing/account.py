@@ -41,9 +41,9 @@ def restore(job: Import) -> list[str]:
             notes.append(f"Your profile was not restored: {error.messages[0]}")
     secret, missing = Site.current().blur_secret, []
     for person in job.history.people:
-        other = addressable(member, person.username).exclude(pk=member.pk).first()
+        other = addressable(member, person.username)
         try:
-            if other and mark_of(other.pk, secret) == person.mark:
+            if other and other != member and mark_of(other.pk, secret) == person.mark:
                 _relate(job, other, person)
             elif not member.blocks_out.filter(blocked__username=person.username).exists():
                 missing.append(person.username)

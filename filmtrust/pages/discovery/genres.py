@@ -1,9 +1,9 @@
 """The control for trust by genre."""
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.finding import or_404
 from filmtrust.films.facts import GENRES
 from filmtrust.pages.base import MemberRequest, action, go_back, render_page
 from filmtrust.pages.people import LEVEL_CHOICES
@@ -25,7 +25,8 @@ def set_genre_trust(request: MemberRequest, username: str) -> HttpResponse:
 
 
 def _other(request: MemberRequest, username: str) -> Member:
-    return get_object_or_404(selectors.addressable(request.user, username).exclude(pk=request.user.pk))
+    other = selectors.addressable(request.user, username)
+    return or_404(other if other != request.user else None)
 
 
 def _control(request: MemberRequest, other: Member) -> HttpResponse:

@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.finding import or_404
 from filmtrust.core.links import full_url
 from filmtrust.core.paging import page_of
 from filmtrust.pages.base import (
@@ -105,7 +106,7 @@ def share(request: MemberRequest, list_id: int) -> HttpResponse:
 @action
 def set_editor(request: MemberRequest, list_id: int) -> HttpResponse:
     film_list = _own_list(request, list_id)
-    friend = get_object_or_404(addressable(request.user, request.POST.get("friend", "")))
+    friend = or_404(addressable(request.user, request.POST.get("friend", "")))
     change = services.remove_editor if request.POST.get("turn") == "off" else appoint_editor
     change(request.user, film_list, friend)
     return go_back(request, f"#editor-{friend.pk}")

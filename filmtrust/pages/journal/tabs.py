@@ -8,7 +8,7 @@ from django.shortcuts import render
 
 from filmtrust.accounts.models import Member
 from filmtrust.pages.base import Request
-from filmtrust.ratings.selectors import histogram, ratings_by
+from filmtrust.ratings.selectors import histogram
 from filmtrust.social.feed.stories import has_public_feed
 from filmtrust.trust.selectors import acquaintances
 
@@ -19,7 +19,7 @@ def render_tab(request: Request, member: Member, template: str, context: dict[st
     header: dict[str, Any] = {
         "member": member,
         "is_mine": viewer == member,
-        "histogram": histogram(ratings_by(viewer, member)),
+        "histogram": histogram(viewer, member),
         "has_rss": has_public_feed(member),
     }
     if isinstance(viewer, Member) and viewer != member:

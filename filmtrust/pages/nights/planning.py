@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from filmtrust.core.finding import or_404
 from filmtrust.core.paging import page_of
 from filmtrust.nights import selectors, services
 from filmtrust.nights.models import MOST_GUESTS, Night
@@ -65,7 +66,7 @@ def guests(request: MemberRequest, night_id: int) -> HttpResponse:
 @action
 def change_guest(request: MemberRequest, night_id: int) -> HttpResponse:
     night = hosted_or_404(request, night_id)
-    member = get_object_or_404(addressable(request.user, request.POST.get("invite") or request.POST.get("remove", "")))
+    member = or_404(addressable(request.user, request.POST.get("invite") or request.POST.get("remove", "")))
     if request.POST.get("invite"):
         services.invite(request.user, night, [member])
     else:

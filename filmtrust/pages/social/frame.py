@@ -8,10 +8,10 @@ from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.prepared import counted, fetch_sql
 from filmtrust.lookups.models import FilmData
 from filmtrust.social.inbox import unread
 from filmtrust.social.reports import waiting_for
-from filmtrust.social.statements import Counts
 
 
 @dataclass(frozen=True)
@@ -21,19 +21,18 @@ class Frame:
     reports: int = 0
 
 
-def _tmdb() -> QuerySet[FilmData]:
-    return FilmData.objects.filter(tmdb_on=True)
-
-
-_MEMBERS = Counts(lambda member: [_tmdb(), *unread(member)])
-_STAFF = Counts(lambda member: [_tmdb(), *unread(member), waiting_for(member)])
+def _tmdb() -> QuerySet[FilmData, Any]:
+    return FilmData.objects.filter(tmdb_on=True).values("pk")
 
 
 def frame_for(request: HttpRequest) -> Frame:
     member = getattr(request, "user", None)
     if not isinstance(member, Member):
         return Frame(_tmdb().exists())
-    tmdb, stored, followed, *reports = (_STAFF if member.is_staff else _MEMBERS).of(member)
+    is_staff = member.is_staff
+    [(tmdb, stored, followed, *reports)] = fetch_sql(
+        lambda: counted(_tmdb(), *unread(member), *[waiting_for(member)] * is_staff)
+    )
     is_moderator = any(reports) and member.has_perm("social.change_report")
     return Frame(bool(tmdb), stored + followed, sum(reports) if is_moderator else 0)
 

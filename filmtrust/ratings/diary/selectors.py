@@ -6,8 +6,9 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.core.paging import Page, page_of
+from filmtrust.core.prepared import counted, fetch_sql
 from filmtrust.films.models import Film
-from filmtrust.ratings.models import BARE, Review, Viewing
+from filmtrust.ratings.models import BARE, Rating, Review, Viewing
 from filmtrust.ratings.selectors import visible_viewings
 
 
@@ -60,6 +61,7 @@ def diary(
 
 
 def has_seen(member: Member, film: Film) -> bool:
-    return (
-        member.ratings.filter(film=film).values("film").union(member.viewings.filter(film=film).values("film")).exists()
+    [counts] = fetch_sql(
+        lambda: counted(*(kind.objects.filter(member=member, film=film).values("pk") for kind in (Rating, Viewing)))
     )
+    return any(counts)

@@ -4,6 +4,7 @@ from typing import Any
 from django.db.models import Count, OuterRef, Prefetch, Q, QuerySet, Subquery
 
 from filmtrust.accounts.models import Member, Viewer
+from filmtrust.core.prepared import fetch
 from filmtrust.films.models import Film
 from filmtrust.ratings.models import FilmList, ListItem
 from filmtrust.trust.selectors import friends
@@ -60,15 +61,21 @@ def visible_editors(viewer: Viewer, film_list: FilmList) -> QuerySet[Member]:
 
 def watchlist_film_ids(viewer: Viewer, member: Member) -> list[int]:
     """The last added first. To anyone else, a private watchlist is an empty one."""
-    watchlist = FilmList.objects.visible_to(viewer).filter(member=member, is_watchlist=True)
-    items = ListItem.objects.filter(film_list__in=watchlist).order_by("-added_at", "-position", "-pk")
-    return list(items.values_list("film", flat=True))
+    return fetch(
+        lambda: _wanted(viewer, member).order_by("-added_at", "-position", "-pk").values_list("film", flat=True)
+    )
 
 
 def is_watchlist_private(member: Member) -> bool:
-    return FilmList.objects.filter(member=member, is_watchlist=True, private=True).exists()
+    return bool(fetch(lambda: FilmList.objects.filter(member=member, is_watchlist=True, private=True).values("pk")))
 
 
 def on_watchlist(member: Member, film_ids: Iterable[int]) -> set[int]:
-    items = ListItem.objects.filter(film_list__member=member, film_list__is_watchlist=True, film__in=film_ids)
-    return set(items.values_list("film", flat=True))
+    if not (ids := list(film_ids)):
+        return set()
+    return set(fetch(lambda: _wanted(member, member).filter(film__in=ids).values_list("film", flat=True)))
+
+
+def _wanted(viewer: Viewer, member: Member) -> QuerySet[ListItem]:
+    watchlist = FilmList.objects.filter(member=member, is_watchlist=True)
+    return ListItem.objects.filter(film_list__in=watchlist if viewer == member else watchlist.visible_to(viewer))
