@@ -1,7 +1,7 @@
 """How alike two films are, going by the members who rated both."""
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
 from recommender.arrays import (
     Flags,
@@ -9,6 +9,7 @@ from recommender.arrays import (
     Sparse,
     batches,
     greatest,
+    marked,
     only,
     pattern,
     row_numbers,
@@ -47,7 +48,7 @@ class FilmSimilarity:
         runs = batches(self._costs[:-1], BLOCK_PAIRS)
         runs = runs[part * len(runs) // parts : (part + 1) * len(runs) // parts]
         rows = [greatest(self.rows(films), keep).astype(np.float32) for films in runs]
-        return vstack(rows, format="csr") if rows else csr_array((0, len(self._costs) - 1), dtype=np.float32)
+        return vstack(rows, format="csr") if rows else marked([], len(self._costs) - 1)
 
     def _rows(self, films: Ints) -> Sparse:
         entries, overlap = self._overlaps.around(films)

@@ -43,11 +43,13 @@ def pieces_of(record: Any) -> Iterator[bytes | memoryview]:
     arrays = flatten(record, "")
     listing = {name: (dtype_to_descr(array.dtype), array.shape) for name, array in arrays.items()}
     contents = (array.ravel().view(np.uint8).data for array in arrays.values())
+    parts: list[bytes | memoryview] = [json.dumps(listing, separators=(",", ":")).encode() + b"\n", *contents]
     checksum = 0
-    for part in (json.dumps(listing, separators=(",", ":")).encode() + b"\n", *contents):
-        for piece in (part, bytes(-len(part) % ALIGNMENT)):
-            checksum = crc32(piece, checksum)
-            yield piece
+    for part in parts:
+        padding = bytes(-len(part) % ALIGNMENT)
+        checksum = crc32(padding, crc32(part, checksum))
+        yield part
+        yield padding
     yield checksum.to_bytes(4)
 
 

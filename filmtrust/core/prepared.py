@@ -125,7 +125,7 @@ def _parameter(value: Any) -> tuple[Any, Any]:
         return next(kind for kind in (int, str, datetime, date) if isinstance(value, kind)), value
     if isinstance(value, slice):
         return None, range(value.start or 0, value.stop)
-    if value is not None and type(value).__hash__ is object.__hash__ and not isinstance(value, type):
+    if value is not None and type(value).__eq__ is object.__eq__ and not isinstance(value, type):
         raise TypeError(f"A prepared query cannot close over a {type(value).__name__}.")
     return None, value
 

@@ -26,23 +26,34 @@ def extra_hands(*kinds: str) -> Iterator[None]:
     hands = [
         subprocess.Popen(command, stdin=subprocess.PIPE, env=environment) for _ in range(min(CORES - 1, MOST_HANDS))
     ]
-    yield
-    for hand in hands:
-        hand.communicate()
+    try:
+        yield
+    except BaseException:
+        for hand in hands:
+            hand.kill()
+        raise
+    finally:
+        for hand in hands:
+            hand.communicate(b"\n")
 
 
 def _lend_a_hand(kinds: list[str]) -> None:
-    """It stops after the job in hand once its standard input closes, as it does if the parent dies."""
+    """A line on standard input stops it after the job in hand. If its parent dies, it stops at once."""
     os.nice(NICENESS)
     dismissed = threading.Event()
-    threading.Thread(target=lambda: (os.read(0, 1), dismissed.set()), daemon=True).start()
+
+    def await_dismissal() -> None:
+        if not os.read(0, 1):
+            os._exit(1)
+        dismissed.set()
+
+    threading.Thread(target=await_dismissal, daemon=True).start()
     django.setup()
     from filmtrust.jobs.models import Job
-    from filmtrust.jobs.runner import run_next
+    from filmtrust.jobs.runner import see_through
 
     jobs = Job.objects.filter(kind__in=kinds)
-    while not dismissed.is_set() and (run_next(jobs) or (jobs.under_way().exists() and not dismissed.wait(0.05))):
-        pass
+    see_through(jobs, jobs, dismissed)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Claims jobs and runs them, in a worker or in a command."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from datetime import timedelta
@@ -66,6 +67,13 @@ def finish(
             raise RefusedError(f"The job “{failed.get_kind_display()}” failed with {failed.error}.")
         else:
             return
+
+
+def see_through(jobs: JobQuerySet, awaited: JobQuerySet, stop: threading.Event) -> None:
+    """Runs `jobs` for as long as any of the `awaited` is under way, here or elsewhere, as it may lead to more."""
+    while not stop.is_set() and awaited.under_way().exists():
+        if not run_next(jobs):
+            stop.wait(0.05)
 
 
 def _put_off(job: Job, error: Exception) -> None:

@@ -8,14 +8,18 @@ from typing import Any
 from celery import signals
 from django.db import close_old_connections
 
+from filmtrust.core.prepared import fetch
 from filmtrust.jobs import clock, heartbeat
 from filmtrust.jobs.celery import QUEUES, REQUEST, WORK, app, ring
-from filmtrust.jobs.models import Job, Kind, Priority
-from filmtrust.jobs.runner import WorkerDiedError, run_next
+from filmtrust.jobs.hands import extra_hands
+from filmtrust.jobs.models import Job, Kind, Priority, Queue
+from filmtrust.jobs.runner import WorkerDiedError, run_next, see_through
 from filmtrust.jobs.services import enqueue
 from filmtrust.jobs.threads import repeat, surviving
 
 SWEEP_SECONDS = 1
+SHARED_KINDS = (Kind.STEP, Kind.PICK)
+FEWEST_TO_SHARE = 4
 
 _busy = threading.Lock()
 _stopping = threading.Event()
@@ -43,12 +47,20 @@ def _sweep(queues: Collection[str]) -> None:
 def _drain(queues: Collection[str]) -> None:
     """Runs jobs, most urgent first, until none is due or the worker is told to stop."""
     close_old_connections()
-    jobs = Job.objects.filter(queue__in=queues)
-    waiting = list(jobs.claimable().values_list("queue", flat=True)[:3])
-    if len(waiting) > 2:
-        ring(waiting[0])  # for another worker, who rings for a third
-    while waiting and not _stopping.is_set() and run_next(jobs):
-        pass
+    while not _stopping.is_set() and (waiting := _waiting(tuple(queues))):
+        jobs = Job.objects.filter(queue__in=queues)
+        if sum(kind in SHARED_KINDS for kind in waiting) >= FEWEST_TO_SHARE:
+            ring(Queue.SITE)  # for another worker, who rings for a third
+            with extra_hands(*SHARED_KINDS):
+                see_through(jobs, jobs.filter(kind__in=SHARED_KINDS), _stopping)
+        elif not run_next(jobs):
+            return
+
+
+def _waiting(queues: tuple[str, ...]) -> list[str]:
+    """The kinds of a few jobs that are due."""
+    now = clock.now()
+    return fetch(lambda: Job.objects.filter(queue__in=queues).claimable(now).values_list("kind", flat=True)[:8])
 
 
 @signals.celeryd_after_setup.connect

@@ -96,4 +96,8 @@ class Channel(sqlalchemy.Channel):
 
 class Transport(sqlalchemy.Transport):
     Channel = Channel
-    polling_interval = 0.025
+
+    @property
+    def polling_interval(self) -> float:
+        """Polls are most of what an idle site does, so they are frequent only for work that a member waits for."""
+        return 0.03 if "members" in self._callbacks else 0.25

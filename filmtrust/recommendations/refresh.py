@@ -58,7 +58,7 @@ def pick(block: int) -> Save:
     members = Member.objects.filter(pk__gte=start, pk__lt=start + MEMBERS_PER_JOB, is_active=True)
     uses_api = Exists(ApiToken.objects.filter(member=OuterRef("pk"), last_used_at__gte=since))
     is_small = not (latest := snapshots.current_build()) or latest.member_count <= SMALL_SITE
-    build, rows = _outlooks(members, whole=Q() if is_small else Q(last_login__gte=since) | uses_api)
+    build, rows = _outlooks(members, whole=Q() if is_small else Q(last_login__gte=since) | Q(uses_api))
 
     def save() -> None:
         if build and Build.objects.filter(pk=build.pk).exists():

@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from celery.exceptions import SecurityWarning
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+from granian.server.mp import WorkerProcess
 
 from filmtrust.core.logs import log_uncaught_errors
 from filmtrust.jobs.celery import QUEUES, app
@@ -19,7 +21,7 @@ from filmtrust.server.supervisor import stop_with_parent
 from filmtrust.wsgi import application
 
 Processes = dict[str, Callable[[], None]]
-"""What to run, by name. Each is forked from this process, but granian spawns its own workers afresh."""
+"""What to run, by name. Each is forked from this process, so that they share most of their memory."""
 
 
 def web_server(host: str, port: int) -> Processes:
@@ -27,6 +29,7 @@ def web_server(host: str, port: int) -> Processes:
 
 
 def workers(queues: Iterable[str] = QUEUES) -> Processes:
+    _load_celery()
     return {f"{queue} worker": partial(_worker, queue) for queue in queues}
 
 
@@ -34,7 +37,16 @@ def scheduler() -> Processes:
     return {"scheduler": _scheduler}
 
 
+def _load_celery() -> None:
+    """What each of Celery's processes would load or check for itself, so that they share it."""
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    for module in ("apps.beat", "apps.worker", "bin.celery", "concurrency.solo", "worker.consumer", "worker.strategy"):
+        import_module(f"celery.{module}")
+    import_module("filmtrust.jobs.tasks")
+
+
 def _web_server(host: str, port: int) -> None:
+    WorkerProcess._spawn_method = "fork"  # spawning would load the site again in each, at 130 MB apiece
     Granian(
         "filmtrust.wsgi:application",
         address=host,

@@ -85,7 +85,7 @@ class Entourage:
             total[:3], total[3] = self.company @ table, self.weights @ table[:count]
             if self.onward.nnz:
                 total[4] = np.einsum("ij,ij->j", passing, self.onward @ table)
-        return Heard(*sums, (self.company * biases) @ rated)
+        return Heard(sums[0], sums[1], (self.company * biases) @ rated)
 
 
 def company_of(views: Sequence[View]) -> tuple[Company, Surroundings]:
