@@ -77,6 +77,7 @@ class Forecaster:
         self._own = standpoint.rater.own
         self.own_films = self._own.indices
         """By number."""
+        self._counted = row_of(snapshot.ratings, min(standpoint.owner, snapshot.ratings.shape[0] - 1))[0]
         residuals = self._own.data - snapshot.mean - snapshot.films["bias"][snapshot.film_rows(self.own_films)]
         self.usual = snapshot.mean + float(residuals.sum()) / (len(residuals) + MEMBER_DAMPING)
         """What the owner would give an average film."""
@@ -127,11 +128,9 @@ class Forecaster:
 
     def raters(self, numbers: Ints, background: bool = False) -> Ints:
         """How many members other than the owner had rated each film at the snapshot, with the background or not."""
-        owner = min(self.standpoint.owner, self.snapshot.ratings.shape[0] - 1)
-        films, rows = self.snapshot.films, self.snapshot.film_rows(numbers)
-        counted = positions(numbers, row_of(self.snapshot.ratings, owner)[0]) >= 0
-        raters: Ints = films["members"]["raters"][rows] - counted + background * films["background"]["raters"][rows]
-        return raters
+        films = self.snapshot.films.take(self.snapshot.film_rows(numbers))
+        raters: Ints = films["members"]["raters"] - (lookup(numbers, self._counted) >= 0)
+        return raters + films["background"]["raters"] if background else raters
 
     def stars(self, films: Ints) -> Floats:
         """The predictions alone, which is quicker than `forecast`."""
@@ -154,7 +153,8 @@ class Forecaster:
             tags = self._tags(distinct, numbers)
             for name, values in self._blend(distinct, numbers, tags, out["genres"], parts=True)._asdict().items():
                 out["stars" if name == "ratings" else name] = values
-            out["is_tagged"], out["kin"] = self._telling(numbers, tags, out["stars"])
+            if tags.any():
+                out["is_tagged"], out["kin"] = self._telling(numbers, tags, out["stars"])
         else:
             out["is_walk"] = ~np.isnan(out["walk"]["stars"]) & self.method.walks
             out["stars"] = np.where(out["is_walk"], out["walk"]["stars"], self.baseline(numbers))

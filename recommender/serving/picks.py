@@ -12,8 +12,10 @@ from recommender.serving.sieve import EVERYTHING, Sieve
 from recommender.serving.standpoint import Method
 from recommender.serving.variety import VARIETY, kinship, varied
 
-CONTENDERS = 2000
+CONTENDERS = 600
 """Beside the films that the member's network has rated or that appeal to them, so many of the generally best."""
+FOR_A_CHECK = 10
+"""Where a sieve has a check, which most may fail, so many times more."""
 CANDIDATES = 400
 """Only this many films, the best by a rough estimate, are scored in full."""
 MOST_VARIED = 160
@@ -122,6 +124,8 @@ def gather_candidates(
     ranked = forecaster.snapshot.ranked
     if sieve is EVERYTHING:
         ranked = ranked[: contenders + len(seen) + len(forecaster.own_films)]
+    elif sieve.check:
+        contenders *= FOR_A_CHECK
     is_candidate = np.zeros(size, bool)
     is_candidate[ranked[is_open[ranked]][:contenders]] = is_candidate[ratings.indices] = True
     is_candidate[likings.appealing] = True

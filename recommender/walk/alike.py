@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike
 from recommender.arrays import Floats, Ints, Sparse, blocks, row_numbers, row_sizes, rows_or_empty
 
 PANEL_CELLS = 150_000
+FEW_CELLS = 100_000
 SCATTER_COST = 25
 """Adding to a scattered cell takes about as long as reading this many cells of a panel."""
 
@@ -29,7 +30,10 @@ class AlikeRatings:
     def __init__(self, ratings: Sparse, width: int, precision: DTypeLike) -> None:
         """It works best on `width` films at a time."""
         self._ratings, self._width, self._precision = ratings, width, np.dtype(precision)
-        self.by_film = ratings.T.tocsr()
+
+    @cached_property
+    def by_film(self) -> Sparse:
+        return self._ratings.T.tocsr()
 
     def tables(self, similarity: Sparse) -> Floats:
         """3 × members × the rows of `similarity`.
@@ -37,9 +41,27 @@ class AlikeRatings:
         Over a member's films: the greatest similarity, then the means of their ratings and of the squares, weighted
         by similarity. All three are 0 for a member with no similar film.
         """
+        if self._ratings.nnz * similarity.shape[0] <= FEW_CELLS:
+            return self._from_rows(similarity)
         visits = np.append(row_sizes(self.by_film), 0).take(similarity.indices, mode="clip").sum()
         is_sparse = visits * SCATTER_COST <= self._ratings.nnz * similarity.shape[0]
         return self._from_raters(similarity) if is_sparse else self._from_panels(similarity)
+
+    def _from_rows(self, similarity: Sparse) -> Floats:
+        """Reads every rating against every film, with nothing to set up. It suits few of either."""
+        ratings, (slots, table) = self._ratings, self._dense(similarity)
+        found, raters = (
+            np.zeros((3, ratings.shape[0], table.shape[1]), self._precision),
+            np.flatnonzero(row_sizes(ratings)),
+        )
+        sims, stars = table.T.take(slots.take(ratings.indices), axis=1), ratings.data.astype(self._precision)
+        starts = ratings.indptr[raters]
+        for sums, terms in zip(found, (sims, sims * stars, sims * stars**2), strict=True):
+            sums[raters] = np.add.reduceat(terms, starts, axis=1).T
+        _divide_by_first(found)
+        found[0, raters] = np.maximum.reduceat(sims, starts, axis=1).T
+        found[0, row_sizes(ratings) == 0] = 0
+        return found
 
     def _from_raters(self, similarity: Sparse) -> Floats:
         """Visits the raters of each similar film. It suits films like few others."""

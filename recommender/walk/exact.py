@@ -14,6 +14,8 @@ LEAST_RETURNING = 1e-4
 MOST_LINKS = 0.7
 """The share of all links beyond which picking out the needed ones costs more than it saves."""
 PIECE_CELLS = 50_000
+FEW_CELLS = 300_000
+"""Links × films, up to which it costs more too."""
 
 
 class Outcome(NamedTuple):
@@ -120,7 +122,8 @@ def push_forward(
     here, ends = np.zeros((2, *stops.mean.shape), stops.mean.dtype)
     here[starts, np.arange(len(starts))] = 1
     per_unit = None if outflow is None else ratio(np.ones(1, here.dtype), outflow)
-    members: Ints | None = np.unique(starts)
+    members: Ints | None = np.unique(starts) if trust.nnz * len(starts) > FEW_CELLS else None
+    inward = trust.T
     for step in range(1, moves + 2):
         rows, links, members = _ahead(trust, members)
         here = here[rows]
@@ -132,7 +135,7 @@ def push_forward(
             here[piece] -= stopping
         if step <= moves:
             moving = here if per_unit is None else here * per_unit[rows]
-            here = links.T @ moving
+            here = (inward if links is trust else links.T) @ moving
             if shift is not None and (isinstance(rows, slice) or 0 in rows[:1]):
                 here += shift * moving[0]
             if allowed is not None:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import DTypeLike
 
-from recommender.arrays import Flags, Floats, Ints, Sparse, only, row_numbers, rows_or_empty, sigmoid
+from recommender.arrays import Flags, Floats, Ints, Sparse, cells_in, only, row_numbers, rows_or_empty, sigmoid
 from recommender.walk.alike import AlikeRatings
 
 Pace = Callable[[int], float]
@@ -53,13 +53,17 @@ class StopFinder:
         self._alike = AlikeRatings(ratings, width, precision)
 
     def stops(self, films: Ints, similarity: Sparse, hidden_member: int | None = None) -> Stops:
-        likeness, mean, square = self._alike.tables(similarity)
         direct = rows_or_empty(self._alike.by_film, films)
-        direct = only(direct, direct.indices != hidden_member)
         cells = direct.indices, row_numbers(direct)
-        rated = np.zeros(mean.shape, bool)
-        rated[cells], mean[cells], square[cells] = True, direct.data, direct.data**2
-        return Stops(rated, likeness, mean, square)
+        return _stops(self._alike.tables(similarity), cells, direct.data, hidden_member)
+
+
+def _stops(alike: Floats, cells: tuple[Ints, Ints], stars: Floats, hidden_member: int | None) -> Stops:
+    """From the tables of similar films, and the ratings of the films themselves."""
+    (likeness, mean, square), shown = alike, cells[0] != hidden_member
+    cells, stars, rated = (cells[0][shown], cells[1][shown]), stars[shown], np.zeros(alike[0].shape, bool)
+    rated[cells], mean[cells], square[cells] = True, stars, stars**2
+    return Stops(rated, likeness, mean, square)
 
 
 def find_stops(ratings: Sparse, films: Ints, similarity: Sparse, hidden_member: int | None = None) -> Stops:
@@ -67,5 +71,8 @@ def find_stops(ratings: Sparse, films: Ints, similarity: Sparse, hidden_member: 
 
     For `hidden_member`, each film is treated as not yet rated. The tables have the precision of `similarity`.
     """
-    useful = only(ratings, np.isin(ratings.indices, np.append(similarity.indices, films), kind="table"))
-    return StopFinder(useful, max(1, len(films)), similarity.dtype).stops(films, similarity, hidden_member)
+    is_useful = np.zeros(max(ratings.shape[1], similarity.shape[1], int(films.max(initial=0)) + 1), bool)
+    is_useful[similarity.indices] = is_useful[films] = True
+    useful = only(ratings, is_useful.take(ratings.indices))
+    alike = AlikeRatings(useful, max(1, len(films)), similarity.dtype).tables(similarity)
+    return _stops(alike, *cells_in(useful, films), hidden_member)
