@@ -14,7 +14,7 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=2
 	TEST_DATABASE=postgresql $(BIN)/pytest --numprocesses=2 --ignore=tests/site/readers \
-		tests/live/test_serve.py tests/site tests/privacy/test_every_route.py
+		tests/faults tests/live/test_serve.py tests/live/test_backups.py tests/site tests/privacy/test_every_route.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
