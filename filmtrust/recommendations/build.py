@@ -13,7 +13,7 @@ from filmtrust.recommendations import stored
 from filmtrust.recommendations.background import current_background
 from filmtrust.recommendations.materials import gather_materials, pooled_ratings
 from filmtrust.recommendations.models import Change, Draft, Step
-from filmtrust.recommendations.publishing import new_build, publish
+from filmtrust.recommendations.publishing import discard, new_build, publish
 from filmtrust.recommendations.services import request_build
 from recommender.serving.materials import Materials
 from recommender.serving.recipe import SNAPSHOT, build_snapshot, recipe
@@ -36,7 +36,7 @@ def build(_: int) -> Save:
     draft = Draft(materials=key, background=name, absorbed=absorbed, seconds=time.process_time() - started)
 
     def begin() -> None:
-        Draft.objects.all().delete()
+        discard(Draft.objects.all())
         draft.save()
         made = Step.objects.bulk_create(Step(draft=draft, name=name, needs=step.needs) for name, step in steps.items())
         _start([step for step in made if not step.needs])
@@ -75,8 +75,8 @@ def take_step(step_id: int) -> Save:
 
 def _is_progressing() -> bool:
     """A draft that has stalled is replaced, as new materials may be just what it needs."""
-    errors = list(Job.objects.filter(kind=Kind.STEP, subject__in=Step.objects.values("pk")).values_list("error"))
-    return bool(errors) and not any(error for (error,) in errors)
+    jobs = Job.objects.filter(kind=Kind.STEP, subject__in=Step.objects.values("pk"))
+    return set(jobs.values_list("error", flat=True)) == {""}
 
 
 def _wait_for_draft() -> None:
@@ -99,5 +99,5 @@ def _start(steps: list[Step]) -> None:
 
 
 def _abandon(draft: Draft) -> None:
-    if Draft.objects.filter(pk=draft.pk).delete()[0]:
+    if discard(Draft.objects.filter(pk=draft.pk)):
         request_build()

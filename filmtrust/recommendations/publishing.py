@@ -1,16 +1,18 @@
 """Makes a finished snapshot the current one, and clears away those before it."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
+from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.bulk import batches
-from filmtrust.jobs.models import Job, Kind, Priority
+from filmtrust.jobs.models import Job, Kind
 from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
 from filmtrust.recommendations import snapshots, stored
@@ -44,14 +46,22 @@ def new_build(snapshot: Snapshot, background: str) -> Build:
 
 def publish(build: Build, absorbed: list[int], seconds: float) -> None:
     """Any draft goes, as it is this build's or an older one's."""
-    Draft.objects.all().delete()
+    discard(Draft.objects.all())
     build.seconds = seconds
     build.save()
     for changes in batches(absorbed):
         Change.objects.filter(pk__in=changes).delete()
     request_picks(Member.objects.filter(is_active=True).values_list("pk", flat=True))
-    enqueue(Kind.SCREEN, priority=Priority.LAST)
+    enqueue(Kind.SCREEN)  # in its turn, or builds that follow one another would keep it waiting for ever
     enqueue(Kind.TIDY)
+
+
+def discard(drafts: QuerySet[Draft]) -> bool:
+    """Returns whether there were any. Their files go too, as the next tidy-up waits for a build that succeeds."""
+    keys = [key for pair in drafts.values_list("materials", "steps__result") for key in pair if key]
+    drafts.delete()
+    _delete_files(set(keys))
+    return bool(keys)
 
 
 def tidy(_: int) -> Save:
@@ -59,7 +69,8 @@ def tidy(_: int) -> Save:
     files = stored.keys()
 
     def delete() -> None:
-        Outlook.objects.filter(~Exists(Member.objects.filter(pk=OuterRef("pk")))).delete()
+        # A suspended member gets no new picks, so theirs would keep an old build, and all that is in it, for good.
+        Outlook.objects.filter(~Exists(Member.objects.filter(pk=OuterRef("pk"), is_active=True))).delete()
         # Read before the names: a job that is running may have written a file that it has yet to name.
         is_writing = Job.objects.filter(kind__in=[Kind.BUILD, Kind.STEP], leased_until__isnull=False).exists()
         is_picking = Job.objects.filter(kind=Kind.PICK, leased_until__isnull=False).exists()
@@ -72,7 +83,11 @@ def tidy(_: int) -> Save:
                 Draft.objects.values_list("materials"), Step.objects.values_list("result")
             )
             doomed |= files - {key for (key,) in named}
-        for key in doomed:
-            transaction.on_commit(partial(stored.delete, key))
+        _delete_files(doomed)
 
     return delete
+
+
+def _delete_files(keys: Iterable[UUID]) -> None:
+    for key in keys:
+        transaction.on_commit(partial(stored.delete, key))

@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from filmtrust.accounts.models import Member
 from filmtrust.community.datasets import load_dataset
+from filmtrust.community.membership import set_suspended
 from filmtrust.jobs.models import Job, Kind
 from filmtrust.jobs.runner import run_next
 from filmtrust.ratings.models import Rating
@@ -107,3 +109,31 @@ def test_a_full_disk_leaves_no_half_written_file(monkeypatch):
     monkeypatch.setattr(stored, "pieces_of", pieces)
     run(Kind.BUILD, times=1)
     assert (stored.keys(), Job.objects.get(kind=Kind.BUILD).attempts) == (before, 1)
+
+
+def test_builds_that_never_finish_leave_no_pile_of_files(django_capture_on_commit_callbacks):
+    before = stored.keys()
+    for _ in range(3):
+        request_build()
+        with django_capture_on_commit_callbacks(execute=True):
+            run(Kind.BUILD)
+        run_next(Job.objects.filter(kind=Kind.STEP, subject__in=Step.objects.values("pk")))
+        Job.objects.filter(kind=Kind.STEP).update(error="MemoryError")
+    assert stored.keys() - before == {Draft.objects.get().materials, Step.objects.exclude(result=None).get().result}
+
+
+def test_a_suspended_member_keeps_no_old_snapshot(monkeypatch):
+    monkeypatch.setattr(build, "FEWEST_TO_SHARE", 10**6)
+    work()
+    set_suspended(Member.objects.earliest("pk"), True)
+    run(Kind.REFRESH)
+    work()
+    assert stored.keys() == {snapshots.current_build().key}
+
+
+def test_builds_that_follow_one_another_do_not_keep_the_screening_waiting(monkeypatch):
+    monkeypatch.setattr(build, "FEWEST_TO_SHARE", 10**6)
+    run(Kind.BUILD)
+    request_build()
+    run(Kind.BUILD, Kind.SCREEN, times=1)
+    assert not Job.objects.filter(kind=Kind.SCREEN).exists()
