@@ -10,10 +10,11 @@ from rest_framework.serializers import BooleanField, CharField, DictField, Float
 from filmtrust.api.base import View, operation
 from filmtrust.api.fields import Choice, FilmReply, HistogramReply, Shape, optional_text, search_text
 from filmtrust.api.paging import PageQuery, paged
-from filmtrust.films.browsing import ORDERS, RUNTIMES, Wish, browse, search_within
+from filmtrust.films.browsing import RUNTIMES, Order, Wish, browse, has_rare_genre, search_within
+from filmtrust.films.candidates import CANDIDATES
 from filmtrust.films.facts import FIRST_YEAR, GENRES, LONGEST_RUNTIME, LONGEST_TITLE, last_year
 from filmtrust.films.models import Film, Genre
-from filmtrust.films.search import CANDIDATES, LONGEST_QUERY
+from filmtrust.films.search import LONGEST_QUERY
 from filmtrust.films.selectors import facts_of, film_or_404
 from filmtrust.films.services import add_film
 from filmtrust.lookups import selectors as lookups
@@ -38,7 +39,7 @@ class WishInput(Shape):
 
 class FilmsQuery(WishInput, PageQuery):
     q = search_text("A title, a director or an IMDb id. The best matches come first, whatever the order.")
-    order = Choice(ORDERS, default="known")
+    order = Choice([order.value for order in Order], default="known")
 
 
 class FilmInput(Shape):
@@ -117,7 +118,8 @@ class Films(FilmView):
         wish = Wish(**filters)
         if q:
             return self.pager.reply(self.pager.among(search_within(wish, q, CANDIDATES), lambda film: film.pk))
-        return self.pager.reply(self.pager.rows(browse(wish, order)))
+        chosen, is_rare, rows = Order(order), has_rare_genre(wish), self.pager.window
+        return self.pager.reply(self.pager.fetch(lambda: browse(wish, chosen, is_rare)[rows]))
 
     @operation(FullFilmReply, body=FilmInput, status=201)
     def post(self, genres: list[str], **facts: Any) -> Any:

@@ -4,7 +4,6 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from rest_framework.serializers import BooleanField, CharField, DateField, IntegerField, ListField
 
 from filmtrust.api.base import View, operation
@@ -12,7 +11,6 @@ from filmtrust.api.diary import OwnEntryReply, own_entry
 from filmtrust.api.fields import Choice, FilmReply, Id, PersonReply, Shape, film_id, search_text, stars
 from filmtrust.api.paging import PageQuery, paged
 from filmtrust.api.picks import StreamingWishInput, wish_of
-from filmtrust.core.paging import page_of
 from filmtrust.films.selectors import film_or_404
 from filmtrust.nights import afterwards, selectors, services, voting
 from filmtrust.nights.models import LONGEST_NAME, MOST_GUESTS, Night, Reply
@@ -50,6 +48,7 @@ class ChoiceInput(Shape):
 
 
 class NightLogInput(Shape):
+    film = film_id(required=False, help_text="The one that you mean. If the host has changed it, nothing is logged.")
     watched_on = DateField(required=False, help_text="Left out, it is the night's.")
     stars = stars(optional=True)
     is_rewatch = BooleanField(required=False, help_text="Left out, it goes by your diary.")
@@ -104,19 +103,21 @@ class FullNightReply(NightReply):
 
 class NightView(View):
     def visible(self, night_id: int) -> Night:
-        return get_object_or_404(selectors.visible_nights(self.member), pk=night_id)
+        return selectors.night_or_404(self.member, night_id)
 
     def hosted(self, night_id: int) -> Night:
-        return get_object_or_404(selectors.visible_nights(self.member), host=self.member, pk=night_id)
+        return selectors.hosted_or_404(self.member, night_id)
 
     def in_full(self, night: Night) -> dict[str, Any]:
         company = selectors.company_at(self.member, night)
-        shortlist, going = shortlist_at(self.member, night, company), company.seat.reply == Reply.GOING
-        wish = night.wish
-        filters = asdict(wish) | {"streaming": bool(wish.streaming), "allows_rewatches": night.allows_rewatches}
-        return _outline(night, company.people, going) | {
+        summary = selectors.Summary(night, company.going, company.is_invitation)
+        shortlist, wish, filters = shortlist_at(self.member, night, company), summary.wish, None
+        if wish is not None:
+            filters = asdict(wish) | {"streaming": bool(wish.streaming), "allows_rewatches": night.allows_rewatches}
+        return _outline(summary) | {
+            "guests": company.people,
             "has_blocked": company.has_blocked,
-            "filters": filters if going else None,
+            "filters": filters,
             "shortlist": shortlist.options,
             "ruled_out": [{"film": film, "mine": mine} for film, mine in shortlist.ruled_out],
             "working": shortlist.is_working,
@@ -128,7 +129,7 @@ class Nights(NightView):
     def get(self) -> Any:
         """Your nights and invitations: those to come, then those that are over"""
         found = self.pager.numbered(partial(selectors.nights_of, self.member))
-        return self.pager.reply([_outline(one.night, one.going, not one.is_invitation) for one in found])
+        return self.pager.reply(list(map(_outline, found)))
 
     @operation(FullNightReply, body=NewNightInput, status=201)
     def post(self, invitees: list[str], **given: Any) -> Any:
@@ -168,8 +169,8 @@ class Invitable(NightView):
     @operation(paged(PersonReply), query=InvitableQuery)
     def get(self, night_id: int, q: str) -> Any:
         """The friends whom you could still invite"""
-        friends = selectors.invitable(self.member, self.hosted(night_id), q)
-        return self.pager.reply(acquaintances(self.member, self.pager.numbered(partial(page_of, friends))))
+        friends = self.pager.numbered(partial(selectors.invitable, self.member, self.hosted(night_id), q))
+        return self.pager.reply(acquaintances(self.member, friends))
 
 
 class Guest(NightView):
@@ -226,5 +227,5 @@ class Log(NightView):
         return own_entry(afterwards.log_night(self.member, self.visible(night_id), **given))
 
 
-def _outline(night: Night, guests: list[selectors.Person], going: bool) -> dict[str, Any]:
-    return {"night": night, "guests": guests, "going": going, "film": night.film if going else None}
+def _outline(summary: selectors.Summary) -> dict[str, Any]:
+    return {"night": summary.night, "guests": summary.going, "going": not summary.is_invitation, "film": summary.film}

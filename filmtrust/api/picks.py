@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.exceptions import NotFound
 from rest_framework.serializers import BooleanField, CharField, DictField, FloatField, IntegerField, ListField
 from rest_framework.serializers import SerializerMethodField as MethodField
 
@@ -136,9 +136,7 @@ class StreamingServices(View):
     @operation(ServicesReply, body=ServicesInput)
     def put(self, mine: list[int]) -> Any:
         """Choose your services"""
-        if not Services(self.member).names.keys() >= set(mine):
-            raise ValidationError({"mine": ["Choose from the services that the site knows of."]})
-        services.set_subscriptions(self.member, set(mine))
+        Services(self.member).subscribe(mine)
         return self._offered()
 
     def _offered(self) -> dict[str, Any]:

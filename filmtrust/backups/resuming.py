@@ -14,6 +14,7 @@ from filmtrust.core.models import Site
 from filmtrust.exports.files import retire_lapsed
 from filmtrust.exports.limits import BETWEEN_EDITIONS
 from filmtrust.exports.models import Edition, ExportKind, State
+from filmtrust.films.index import forget_index
 from filmtrust.jobs.models import Job, Kind
 from filmtrust.recommendations.services import request_build
 from filmtrust.social.models import Notification
@@ -76,6 +77,7 @@ def resume(backups_key: str, promises: Promises | None) -> list[str]:
     Job.objects.exclude(lease=None).update(lease=None, leased_until=None, due_at=timezone.now(), attempts=0)
     retire_lapsed()
     request_build()
+    forget_index()
     if keys.is_fixed() and backups_key != settings.SECRET_KEY:
         for url in set(Notification.objects.values_list("url", flat=True)):
             if (new := readdress(url, backups_key)) != url:

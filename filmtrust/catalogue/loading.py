@@ -12,6 +12,7 @@ from filmtrust.catalogue.sources.files import Progress
 from filmtrust.core.bulk import batches, make_way
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.models import Source
+from filmtrust.films.index import request_index
 from filmtrust.films.recording import record_films
 from filmtrust.films.selectors import listed_films
 from filmtrust.recommendations.background import current_background, set_background
@@ -53,6 +54,7 @@ def load_catalogue(source: str, *, background: bool = False, progress: Progress 
     doubtful = merge_duplicates(progress)
     note = _use_as_background(catalogue, film_ids) if background else ""
     request_build()
+    request_index(always=True)
     added = max(0, listed_films().count() - before)
     return Loaded(catalogue.name, catalogue.count, added, doubtful, catalogue.faults, catalogue.first_fault, note)
 

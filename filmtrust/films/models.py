@@ -7,6 +7,8 @@ from filmtrust.films.facts import FIRST_YEAR, LONGEST_RUNTIME, LONGEST_TITLE, la
 
 APART = "apart"
 """The `source_key` of a film that an import made although the catalogue had one like it."""
+TENS = models.Func("year", template="(%(expressions)s / 10)", output_field=models.IntegerField())
+"""A film's decade, in tens of years. With the 10 as a parameter, SQLite would not see that it has an index."""
 
 
 class Genre(models.Model):
@@ -24,7 +26,7 @@ class Film(models.Model):
     original_title = models.CharField(max_length=LONGEST_TITLE, blank=True)
     other_titles = models.TextField(blank=True, help_text="One on each line.")
     year = models.PositiveSmallIntegerField(
-        null=True, blank=True, db_index=True, validators=[MinValueValidator(FIRST_YEAR), MaxValueValidator(last_year)]
+        null=True, blank=True, validators=[MinValueValidator(FIRST_YEAR), MaxValueValidator(last_year)]
     )
     director = models.CharField(max_length=300, blank=True, help_text="Separate several with commas.")
     country = models.CharField(max_length=60, blank=True)
@@ -39,13 +41,21 @@ class Film(models.Model):
     tmdb_id = models.PositiveIntegerField("TMDB id", null=True, blank=True, unique=True)
     popularity = models.PositiveIntegerField(default=0, editable=False, help_text="Its raters in a loaded catalogue.")
     poster = models.CharField(max_length=100, blank=True, editable=False, help_text="The name of a cached image.")
-    merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, editable=False, related_name="+")
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, editable=False, related_name="+", db_index=False
+    )
     # Members' ratings hang on a film, so undoing its source must not take it away.
     source = models.ForeignKey(Source, models.SET_NULL, null=True, blank=True, editable=False, related_name="+")
     source_key = models.CharField(max_length=150, blank=True, editable=False, help_text="Its id in the source.")
 
     class Meta:
-        indexes = [models.Index(fields=["-popularity", "id"], name="best_known_first")]
+        indexes = [
+            models.Index(fields=["-popularity", "id"], name="best_known_first"),
+            models.Index(TENS, models.F("popularity").desc(), "id", name="best_known_by_decade"),
+            models.Index(fields=["year", "id"], name="oldest_first"),
+            # With the unmerged in it, SQLite would take it for a quick way to those.
+            models.Index(fields=["merged_into"], condition=models.Q(merged_into__isnull=False), name="merged"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.title} ({self.year})" if self.year else self.title

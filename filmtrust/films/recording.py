@@ -11,6 +11,7 @@ from filmtrust.core.bulk import batches, insert_rows, update_rows
 from filmtrust.core.models import Site, Source
 from filmtrust.films.facts import Facts, combined, is_placeholder, tidied
 from filmtrust.films.identity import identify, identity
+from filmtrust.films.index import request_index
 from filmtrust.films.models import Film, FilmName, Genre
 from filmtrust.films.search import key_of
 from filmtrust.films.selectors import FACT_COLUMNS, facts_of
@@ -19,7 +20,7 @@ from filmtrust.films.selectors import FACT_COLUMNS, facts_of
 @transaction.atomic
 def record_films(facts: Sequence[Facts], source: Source | None) -> list[int]:
     """Each film's id. One that is here already, by an outside id or else its very title and year, is filled in."""
-    _take_turn()
+    lock_catalogue()
     found = identify(facts)
     known: dict[int, Facts] = {}
     new: dict[object, Facts] = {}
@@ -41,7 +42,7 @@ def record_films(facts: Sequence[Facts], source: Source | None) -> list[int]:
 @transaction.atomic
 def create_films(facts: Sequence[Facts], source: Source | None, keys: Iterable[object] = ()) -> list[int]:
     """New films, whatever the catalogue holds. An outside id that another film has is left out."""
-    _take_turn()
+    lock_catalogue()
     facts = _with_free_ids([(None, tidied(one)) for one in facts])
     rows = ((str(key), *_row(one)) for one, key in zip(facts, chain(keys, repeat("")), strict=False))
     common = {"poster": "", "source_id": source and source.pk}
@@ -70,7 +71,7 @@ def _untitled(facts: Facts) -> Facts:
 
 
 def _revise(known: Mapping[int, Facts], revised: Callable[[Facts, Facts], Facts]) -> None:
-    _take_turn()
+    lock_catalogue()
     before = facts_of(known)
     offered = _with_free_ids([(film, tidied(known[film])) for film in before])
     after = {film: revised(old, new) for (film, old), new in zip(before.items(), offered, strict=True)}
@@ -82,13 +83,15 @@ def _revise(known: Mapping[int, Facts], revised: Callable[[Facts, Facts], Facts]
 
 def reindex(films: Mapping[int, Facts]) -> None:
     """Replaces the names that search and matching find these films by."""
+    if not films:
+        return
     for some in batches(films):
         FilmName.objects.filter(film__in=some).delete()
     _index(films.items())
 
 
-def _take_turn() -> None:
-    """So that two writers cannot both find that a film is missing."""
+def lock_catalogue() -> None:
+    """So that two writers cannot both find that a film is missing, and names are saved in order of id."""
     list(Site.objects.select_for_update().values("pk"))
 
 
@@ -114,6 +117,7 @@ def _row(facts: Facts) -> tuple[Any, ...]:
 def _index(films: Iterable[tuple[int, Facts]]) -> None:
     rows = ((film, kind.value, key_of(name)) for film, facts in films for kind, name in _names(facts) if name)
     insert_rows(FilmName, ["film_id", "kind", "key"], rows, common={})
+    request_index()
 
 
 def _names(facts: Facts) -> Iterator[tuple[FilmName.Kind, str]]:

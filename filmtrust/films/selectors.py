@@ -1,13 +1,14 @@
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from django.db.models import PROTECT, Exists, ManyToOneRel, Model, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
-from django.shortcuts import get_object_or_404
 
 from filmtrust.core.bulk import batches
+from filmtrust.core.finding import fetch_or_404
+from filmtrust.core.grouping import by_first
+from filmtrust.core.prepared import fetch
 from filmtrust.films.facts import Facts
-from filmtrust.films.models import Film, FilmName
+from filmtrust.films.models import Film, FilmName, Genre
 
 FACT_COLUMNS = (
     *("title", "original_title", "other_titles", "director"),
@@ -22,28 +23,37 @@ def listed_films() -> QuerySet[Film]:
 
 def film_or_404(film_id: int) -> Film:
     """An id goes on working after its film is merged into another."""
-    film = get_object_or_404(Film, pk=film_id)
+    film = fetch_or_404(lambda: Film.objects.filter(pk=film_id))
     return film.merged_into or film
 
 
 def films_in_order(ids: Iterable[int]) -> list[Film]:
     """The films with these ids, leaving out any that are gone."""
     ids = list(ids)
-    films = listed_films().in_bulk(ids)
+    films = films_by_id(ids)
     return [films[pk] for pk in ids if pk in films]
 
 
+def films_by_id(ids: list[int]) -> dict[int, Film]:
+    return {film.pk: film for film in fetch(lambda: listed_films().filter(pk__in=ids))} if ids else {}
+
+
+def genres_of(film: Film) -> list[Genre]:
+    return fetch(lambda: Genre.objects.filter(films=film))
+
+
 def facts_of(ids: Iterable[int]) -> dict[int, Facts]:
-    found = {}
-    for some in batches(ids):
-        genres = defaultdict(list)
-        for film, name in Film.genres.through.objects.filter(film__in=some).values_list("film", "genre__name"):
-            genres[film].append(name)
-        rows = Film.objects.filter(pk__in=some).order_by("pk").values_list("pk", *FACT_COLUMNS)
-        for pk, title, original, others, director, year, *rest in rows:
-            lists = (parts_of(others, "\n"), parts_of(director, ","), tuple(sorted(genres[pk])))
-            found[pk] = Facts(title, year, original, *lists, *rest)
-    return found
+    return {pk: facts for some in batches(ids) for pk, facts in _facts(some)}
+
+
+def _facts(ids: list[int]) -> Iterator[tuple[int, Facts]]:
+    genres = by_first(
+        fetch(lambda: Film.genres.through.objects.filter(film__in=ids).values_list("film", "genre__name"))
+    )
+    rows = fetch(lambda: Film.objects.filter(pk__in=ids).order_by("pk").values_list("pk", *FACT_COLUMNS))
+    for pk, title, original, others, director, year, *rest in rows:
+        lists = (parts_of(others, "\n"), parts_of(director, ","), tuple(sorted(genres[pk])))
+        yield pk, Facts(title, year, original, *lists, *rest)
 
 
 def references_to_films() -> Iterator[tuple[type[Model], str]]:
@@ -64,10 +74,8 @@ def unused_films() -> QuerySet[Film]:
 
 def present_ids(ids: Iterable[int | None]) -> dict[int | None, int]:
     """For each id, itself or that of the film it was merged into. A deleted film is left out."""
-    found: dict[int | None, int] = {}
-    for some in batches(set(filter(None, ids))):
-        found |= Film.objects.filter(pk__in=some).values_list("pk", Coalesce("merged_into", "pk"))
-    return found
+    asked = set(filter(None, ids))
+    return dict(fetch(lambda: Film.objects.filter(pk__in=asked).values_list("pk", Coalesce("merged_into", "pk"))))
 
 
 def parts_of(text: str, separator: str) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from filmtrust.core.errors import RefusedError
 from filmtrust.core.text import fold
 from filmtrust.core.transactions import atomic, take_turn
 from filmtrust.films.models import Film, FilmName, Genre
-from filmtrust.films.recording import reindex
+from filmtrust.films.recording import lock_catalogue, reindex
 from filmtrust.films.search import key_of
 from filmtrust.films.selectors import facts_of
 
@@ -33,5 +33,6 @@ def add_film(film: Film, genres: Iterable[Genre] = ()) -> Film:
 @atomic
 def save_film(film: Film) -> None:
     """Saves a film, and the names that search finds it by."""
+    lock_catalogue()
     film.save()
     reindex(facts_of([film.pk]))

@@ -26,6 +26,7 @@ class Kind(models.TextChoices):
     SCREEN = "screen", "Look for clusters of fake accounts"
     TIDY = "tidy", "Delete unused snapshots"
     LOAD = "load", "Load a catalogue"
+    INDEX = "index", "Index a large catalogue for search"
     IMPORT = "import", "Take a member's import a step further"
     FIND = "find", "Ask the film data services for a missing film"
     DETAILS = "details", "Ask the film data services for films' details"
@@ -37,7 +38,8 @@ class Kind(models.TextChoices):
 
     @property
     def queue(self) -> Queue:
-        if self in (Kind.BUILD, Kind.STEP, Kind.PICK, Kind.TIDY, Kind.SCREEN, Kind.LOAD, Kind.EXPORT, Kind.MEASURE):
+        building = (Kind.BUILD, Kind.STEP, Kind.PICK, Kind.TIDY, Kind.SCREEN)
+        if self in (*building, Kind.LOAD, Kind.INDEX, Kind.EXPORT, Kind.MEASURE):
             return Queue.SITE
         errands = (Kind.IMPORT, Kind.FIND, Kind.DETAILS, Kind.EXPIRE, Kind.REVIEW)
         return Queue.ERRANDS if self in errands else Queue.MEMBERS
@@ -57,10 +59,10 @@ class JobQuerySet(models.QuerySet["Job"]):
         now = now or clock.now()
         return self.filter(Q(leased_until=None, due_at__lte=now) | Q(leased_until__lt=now))
 
-    def under_way(self) -> "JobQuerySet":
+    def under_way(self, now: datetime | None = None) -> "JobQuerySet":
         """Due, running, or waiting for one of its first few tries."""
         retrying = Q(attempts__gt=0, attempts__lt=QUICK_ATTEMPTS)
-        return self.filter(Q(due_at__lte=clock.now()) | Q(leased_until__isnull=False) | retrying)
+        return self.filter(Q(due_at__lte=now or clock.now()) | Q(leased_until__isnull=False) | retrying)
 
     def failing(self) -> "JobQuerySet":
         """Those that have used up their quick tries. They are never given up."""

@@ -1,7 +1,7 @@
 """Which films a service is still to be asked about."""
 
 from collections.abc import Collection, Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
@@ -20,10 +20,10 @@ ADDED_BY = (Source.Kind.STARTER, Source.Kind.IMPORT, *Service.values)
 _IDENTITY = Concat("imdb_id", Value(" "), "tmdb_id", Value(" "), "year", Value(" "), "title", output_field=TextField())
 
 
-def due_films(service: Service) -> QuerySet[Film]:
+def due_films(service: Service, now: datetime | None = None) -> QuerySet[Film]:
     """A title alone is never enough to go on."""
     asked = Inquiry.objects.filter(
-        film=OuterRef("pk"), service=service, identity=OuterRef("identity"), due_at__gt=timezone.now()
+        film=OuterRef("pk"), service=service, identity=OuterRef("identity"), due_at__gt=now or timezone.now()
     )
     askable = listed_films().exclude(imdb_id=None, tmdb_id=None, year=None)
     return askable.alias(identity=_IDENTITY).filter(~Exists(asked))

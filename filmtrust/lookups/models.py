@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.prepared import fetch_first
 from filmtrust.films.facts import Facts
 from filmtrust.films.models import Film
 from filmtrust.films.search import LONGEST_QUERY
@@ -56,7 +57,7 @@ class FilmData(models.Model):
     @classmethod
     def current(cls) -> Self:
         """Reading never writes: until an admin saves the row, it is the defaults."""
-        return cls.objects.first() or cls(pk=1)
+        return fetch_first(lambda: cls.objects.order_by("pk")[:1]) or cls(pk=1)
 
     @property
     def services(self) -> list[Service]:

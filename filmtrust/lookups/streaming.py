@@ -1,5 +1,6 @@
 """The streaming services that picks can be narrowed to."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 from django.core.cache import cache
@@ -10,6 +11,7 @@ from filmtrust.core.errors import RefusedError
 from filmtrust.films.browsing import STREAMED, Streaming
 from filmtrust.lookups.models import FilmData, Offer
 from filmtrust.recommendations.selectors import subscriptions
+from filmtrust.recommendations.services import set_subscriptions
 
 MINE = "mine"
 MOST_SERVICES = 100
@@ -44,6 +46,11 @@ class Services:
         """The largest and the member's own, by name."""
         shown = [(name, pk) for at, (pk, name) in enumerate(self.names.items()) if at < ON_THE_MENU or pk in self.own]
         return {str(pk): name for name, pk in sorted(shown)}
+
+    def subscribe(self, providers: Collection[int]) -> None:
+        if not self.names.keys() >= set(providers):
+            raise RefusedError("Choose from the services that the site knows of.")
+        set_subscriptions(self._member, set(providers))
 
     def streaming(self, choice: str) -> Streaming:
         """`choice` is a service's id, or `MINE`."""

@@ -21,15 +21,21 @@ def log_night(
     member: Member,
     night: Night,
     *,
+    film: int | None = None,
     watched_on: date | None = None,
     stars: float | None = None,
     is_rewatch: bool | None = None,
     private: bool = False,
 ) -> Viewing:
-    """Puts the film in the member's diary, unless it is there. Any stars become their rating too."""
+    """Puts the film in the member's diary, unless it is there. Any stars become their rating too.
+
+    `film` is the id of the one that they mean, as the host may have changed it since they looked.
+    """
     guest = take_seat(member, night)
     if guest.reply != Reply.GOING:
         raise RefusedError("Accept the invitation first.")
+    if film not in (None, night.film_id):
+        raise RefusedError("The host has changed the film, so nothing was logged.")
     if night.film is None or not can_be_logged(night):
         raise RefusedError("You can log the film once it is chosen and the day has come.")
     if entry := entry_for(guest, night):

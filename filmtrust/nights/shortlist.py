@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from django.utils.text import get_text_list
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.prepared import fetch
 from filmtrust.films.models import Film
-from filmtrust.jobs.models import Job, Kind
-from filmtrust.nights.models import Night, Reply, Verdict, Vote
+from filmtrust.jobs.models import Kind
+from filmtrust.jobs.selectors import is_under_way
+from filmtrust.nights.models import Candidate, Night, Verdict, Vote
 from filmtrust.nights.party import shared_sightings, shared_wants, state_of_shared_data
 from filmtrust.nights.selectors import Company, Person
 from filmtrust.nights.services import redraw
+from filmtrust.ratings.models import Viewing
 from filmtrust.ratings.selectors import own_stars
 
 ALONE = {
@@ -53,22 +56,32 @@ class Shortlist:
 
 def shortlist_at(viewer: Member, night: Night, company: Company) -> Shortlist:
     """It asks for a new one if this is out of date. One that holds the taste of a guest who has gone is withheld."""
-    if company.seat.reply != Reply.GOING or night.film_id:
+    if company.is_invitation or night.film_id:
         return Shortlist()
     is_working = _keep_current(night, company)
     if not night.drawn_for or not {guest.pk for guest in company.party} >= set(night.drawn_for):
         return Shortlist(is_working=True)
 
     people = {person.member.pk: person for person in company.going}
-    votes = list(Vote.objects.filter(guest__in=company.party).select_related("guest", "film").order_by("pk"))
+    party, going = {guest.pk: guest.member_id for guest in company.party}, list(people)
+    seats = list(party)
+    votes = fetch(lambda: Vote.objects.filter(guest__in=seats).order_by("pk"))
     vetoes = [vote for vote in votes if vote.is_veto]
     vetoed = {vote.film_id for vote in vetoes}
-    candidates = list(night.candidates.exclude(film__in=vetoed).select_related("film").order_by("position", "pk"))
+    candidates = fetch(
+        lambda: (
+            Candidate.objects.filter(night=night)
+            .exclude(film__in=vetoed)
+            .select_related("film")
+            .order_by("position", "pk")
+        )
+    )
     films = [candidate.film_id for candidate in candidates]
-    voters = _by_film(((vote.film_id, vote.guest.member_id) for vote in votes), people)
-    wanting = _by_film(shared_wants(people).filter(film__in=films), people)
+    voters = _by_film(((vote.film_id, party[vote.guest_id]) for vote in votes), people)
+    wanting = _by_film(fetch(lambda: shared_wants(going).filter(film__in=films)), people)
     seen = _by_film(shared_sightings(people, films), people)
-    mine = {*viewer.viewings.filter(film__in=films).values_list("film", flat=True), *own_stars(viewer, films)}
+    logged = fetch(lambda: Viewing.objects.filter(member=viewer, film__in=films).values_list("film", flat=True))
+    mine = {*logged, *own_stars(viewer, films)}
 
     me, options = people[viewer.pk], []
     for candidate in candidates:
@@ -83,14 +96,17 @@ def shortlist_at(viewer: Member, night: Night, company: Company) -> Shortlist:
         names = [person.name for person in voters[film]]
         in_secret = film in mine and me not in seen[film]
         options.append(Option(candidate.film, verdict, reasons, names, me in voters[film], in_secret))
-    ruled_out = [(vote.film, vote.guest == company.seat) for vote in vetoes if vote.guest.member_id in people]
+    barred = {film.pk: film for film in fetch(lambda: Film.objects.filter(pk__in=vetoed))} if vetoed else {}
+    ruled_out = [
+        (barred[vote.film_id], vote.guest_id == company.seat.pk) for vote in vetoes if party[vote.guest_id] in people
+    ]
     turnout = len({person.member for film in films for person in voters[film]})
     return Shortlist(options, ruled_out, turnout, is_working)
 
 
 def _keep_current(night: Night, company: Company) -> bool:
     """Returns whether a new shortlist is on its way."""
-    if Job.objects.under_way().filter(kind=Kind.SHORTLIST, subject=night.pk).exists():
+    if is_under_way(Kind.SHORTLIST, subject=night.pk):
         return True
     state = state_of_shared_data([guest.member_id for guest in company.party])
     is_stale = (night.drawn_for, night.drawn_from) != ([guest.pk for guest in company.party], state)

@@ -4,9 +4,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from filmtrust.accounts.models import Member
-from filmtrust.core.paging import Page, page_of
+from filmtrust.core.paging import Page, paged, rows_for
+from filmtrust.core.prepared import fetch
 from filmtrust.films.models import Film
-from filmtrust.films.selectors import film_or_404
+from filmtrust.films.selectors import film_or_404, genres_of
 from filmtrust.pages.base import (
     MemberRequest,
     Request,
@@ -39,13 +40,13 @@ def film(request: Request, film_id: int) -> HttpResponse:
         context["version"] = version_of(advice, context["histogram"])
     if not request.htmx:
         page = reviews_by_trust(viewer, film, page_number(request), 10)
-        context |= {"genres": film.genres.all(), "page": page, "reviews": with_reactions(viewer, page.items)}
+        context |= {"genres": genres_of(film), "page": page, "reviews": with_reactions(viewer, page.items)}
     if not request.htmx and isinstance(viewer, Member):
         context |= standing(viewer, film) | {
             "rating": ratings.own_rating(viewer, film),
             "friends": _friends_ratings(viewer, film, 1, FRIENDS_SHOWN),
             "review": ratings.own_review(viewer, film),
-            "viewings": page_of(diary_entries(viewer, viewer).filter(film=film), 1, VIEWINGS_SHOWN),
+            "viewings": _viewings(viewer, film),
         }
     return render_page(request, "films/film.html", "verdict", context)
 
@@ -57,5 +58,21 @@ def friends_ratings(request: MemberRequest, film_id: int) -> HttpResponse:
 
 
 def _friends_ratings(member: Member, film: Film, number: int, size: int) -> Page[Any]:
-    found = ratings.friends_ratings(member).filter(film=film).select_related("member")
-    return page_of(found.order_by("-stars", "member__username"), number, size)
+    rows = rows_for(number, size)
+    return paged(
+        fetch(
+            lambda: (
+                ratings.friends_ratings(member)
+                .filter(film=film)
+                .select_related("member")
+                .order_by("-stars", "member__username")[rows]
+            )
+        ),
+        number,
+        size,
+    )
+
+
+def _viewings(member: Member, film: Film) -> Page[Any]:
+    rows = rows_for(1, VIEWINGS_SHOWN)
+    return paged(fetch(lambda: diary_entries(member, member).filter(film=film)[rows]), 1, VIEWINGS_SHOWN)

@@ -1,8 +1,8 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from filmtrust.core.paging import Page, page_of
-from filmtrust.films.browsing import browse, search_within
+from filmtrust.core.paging import Page
+from filmtrust.films.browsing import Order, browsed, search_within
 from filmtrust.films.search import search_films
 from filmtrust.films.services import AlreadyListedError, add_film
 from filmtrust.pages.base import (
@@ -27,7 +27,7 @@ def films(request: Request) -> HttpResponse:
     if query:
         page = Page(search_within(form.wish, query, PAGE_SIZE), 1, has_next=False)
     elif form.chosen:
-        page = page_of(browse(form.wish, form.chosen.get("order", "known")), number, PAGE_SIZE)
+        page = browsed(form.wish, Order(form.chosen.get("order", "known")), number, PAGE_SIZE)
     else:
         page = recommendations.well_known_films(number, PAGE_SIZE)
     context = {"query": query, "form": form, "page": page, "cards": cards_for(request.user, page.items)}

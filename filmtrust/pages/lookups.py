@@ -4,7 +4,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, re_path
 from django.views.decorators.cache import cache_control
 
-from filmtrust.films.selectors import listed_films
+from filmtrust.core.finding import fetch_or_404
+from filmtrust.films.selectors import genres_of, listed_films
 from filmtrust.lookups import selectors, services
 from filmtrust.lookups.listings import POSTER_NAME
 from filmtrust.lookups.models import Search, Service
@@ -43,13 +44,13 @@ def add(request: MemberRequest, search_id: int, position: int) -> HttpResponse:
 
 def details(request: MemberRequest, film_id: int) -> HttpResponse:
     """A POST asks for a film's details. The page then polls here, and is sent them once the worker is done."""
-    film = get_object_or_404(listed_films(), pk=film_id)
+    film = fetch_or_404(lambda: listed_films().filter(pk=film_id))
     if request.method == "POST" and selectors.is_due(film):
         services.request_details(film.pk)
     if not request.htmx:
         return redirect(film)
     if not selectors.is_being_fetched(film):
-        return render(request, "lookups/fetched.html", {"film": film, "genres": film.genres.all(), "asked": True})
+        return render(request, "lookups/fetched.html", {"film": film, "genres": genres_of(film), "asked": True})
     return (
         render(request, "lookups/fetching.html", {"film": film})
         if request.method == "POST"

@@ -9,14 +9,17 @@ from filmtrust.accounts.models import Member
 from filmtrust.accounts.services import base_picks_on_network
 from filmtrust.community.simulation import has_simulation
 from filmtrust.core.paging import Page
+from filmtrust.core.prepared import counted, fetch_sql
 from filmtrust.films.browsing import Wish
 from filmtrust.pages.base import MemberRequest, Request, action, open_to_visitors, page_number, render_page, version_of
 from filmtrust.pages.cards import Card
 from filmtrust.pages.wishes import PicksForm
 from filmtrust.ratings.lists.selectors import on_watchlist
+from filmtrust.ratings.models import Rating
 from filmtrust.ratings.selectors import own_stars
 from filmtrust.recommendations import selectors
 from filmtrust.recommendations.selectors import Advice
+from filmtrust.trust.models import Link
 
 PAGE_SIZE = 12
 ENOUGH_RATINGS = 5
@@ -29,10 +32,13 @@ def picks(request: Request) -> HttpResponse:
         return redirect("films")
     context = _listing(request, member, selectors.picks)
     if not request.htmx:
-        context |= {
-            "needs_ratings": member.ratings.all()[:ENOUGH_RATINGS].count() < ENOUGH_RATINGS,
-            "needs_friends": not member.links_out.filter(following=True).exists(),
-        }
+        [(ratings, friends)] = fetch_sql(
+            lambda: counted(
+                Rating.objects.filter(member=member).values("pk")[:ENOUGH_RATINGS],
+                Link.objects.filter(truster=member, following=True).values("pk")[:1],
+            )
+        )
+        context |= {"needs_ratings": ratings < ENOUGH_RATINGS, "needs_friends": not friends}
     return render_page(request, "recommendations/picks.html", "picks", context)
 
 

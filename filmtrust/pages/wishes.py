@@ -1,11 +1,12 @@
 """The row of filters above a grid of films."""
 
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 from django import forms
 from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from filmtrust.accounts.models import Member
 from filmtrust.films.browsing import Wish
@@ -21,13 +22,23 @@ class Menu(forms.Widget):
     choices: list[tuple[Any, str]]
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        rows = ((key, " selected" * (str(key) == str(value)), label) for key, label in self.choices)
-        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        chosen = format_html('<option value="{}"', value)
+        options = mark_safe(self._options.replace(chosen, f"{chosen} selected", 1))
         return format_html('<select name="{}" aria-label="{}">{}</select>', name, name.capitalize(), options)
 
+    @cached_property
+    def _options(self) -> str:
+        return format_html_join("", '<option value="{}">{}</option>', self.choices)
 
-def menu(choices: dict[Any, str], **options: Any) -> forms.TypedChoiceField:
-    return forms.TypedChoiceField(choices=list(choices.items()), required=False, widget=Menu, **options)
+
+class MenuField(forms.TypedChoiceField):
+    def __deepcopy__(self, memo: Any) -> Self:
+        """Forms share it, as none changes it."""
+        return self
+
+
+def menu(choices: dict[Any, str], **options: Any) -> MenuField:
+    return MenuField(choices=list(choices.items()), required=False, widget=Menu, **options)
 
 
 class WishForm(forms.Form):

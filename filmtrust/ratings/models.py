@@ -1,7 +1,7 @@
 from typing import Self, TypeVar
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import ExpressionWrapper, F, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -55,6 +55,7 @@ def _typed_lately(name: str, moment: str) -> models.Index:
 class Rating(Entry):
     """A member's present opinion of a film."""
 
+    member = models.ForeignKey(Member, models.CASCADE, related_name="ratings", db_index=False)
     film = models.ForeignKey(Film, models.PROTECT, related_name="ratings", db_index=False)
     stars = models.FloatField()
     rated_at = models.DateTimeField(default=timezone.now, null=True, help_text="Empty if a file gave no date.")
@@ -68,7 +69,9 @@ class Rating(Entry):
             models.CheckConstraint(condition=Q(stars__in=STARS), name="half_stars"),
         ]
         indexes = [
-            models.Index(fields=["film", "private", "stars"], name="histogram"),
+            # A film's ratings, and a member's, are strewn over the table, so each of these holds all that is read.
+            models.Index(fields=["film", "private", "stars", "id", "member"], name="raters"),
+            models.Index(fields=["member", "film", "stars", "private", "rated_at"], name="rated"),
             _typed_lately("typed_ratings", "rated_at"),
         ]
 
@@ -102,7 +105,10 @@ class Viewing(Entry):
     objects = EntryQuerySet["Viewing"].as_manager()
 
     class Meta:
-        indexes = [_typed_lately("typed_viewings", "logged_at")]
+        indexes = [
+            models.Index(fields=["member", "film", "private", "watched_on"], name="seen"),
+            _typed_lately("typed_viewings", "logged_at"),
+        ]
 
     def __str__(self) -> str:
         return f"Viewing {self.pk}"
@@ -110,6 +116,8 @@ class Viewing(Entry):
 
 BARE = Q(watched_on=None, is_rewatch=False, stars=None, note="", tags=[])
 """A viewing that says only "seen". The diary leaves it out."""
+NEWEST_FIRST = (ExpressionWrapper(Q(written_at=None), models.BooleanField()), F("written_at").desc(), F("id").desc())
+"""For reviews, with the undated last. SQLite cannot index NULLS LAST."""
 
 
 class Review(Entry):
@@ -127,7 +135,10 @@ class Review(Entry):
         constraints = [
             models.UniqueConstraint(fields=["member", "film"], condition=Q(viewing=None), name="one_review_per_film")
         ]
-        indexes = [_typed_lately("typed_reviews", "written_at")]
+        indexes = [
+            _typed_lately("typed_reviews", "written_at"),
+            models.Index("film", *NEWEST_FIRST, name="newest_reviews"),
+        ]
 
     def __str__(self) -> str:
         return f"Review {self.pk}"
@@ -190,6 +201,7 @@ class ListItem(Sourced):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["film_list", "film"], name="once_per_list")]
+        indexes = [models.Index(fields=["film_list", "position", "id", "film"], name="in_order")]
 
     def __str__(self) -> str:
         return f"List item {self.pk}"

@@ -8,9 +8,8 @@ from filmtrust.core.models import Site
 from filmtrust.ratings.models import Rating
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.background import background_ratings
-from filmtrust.recommendations.labels import fetch_labels
 from filmtrust.recommendations.models import Background
-from filmtrust.recommendations.tags import fetch_tags
+from filmtrust.recommendations.tags import SharedRead
 from filmtrust.recommendations.vouching import find_strangers
 from filmtrust.trust.selectors import evidence_links, shared_links
 from recommender.serving.entries import Entries
@@ -27,13 +26,14 @@ def pooled_ratings() -> Entries:
 def gather_materials(ratings: Entries, background: Background | None) -> Materials:
     # On a closed site, every account was invited or loaded.
     unchecked = Member.objects.filter(source=None) if Site.current().open_to_join else Member.objects.none()
+    films = SharedRead()
     return Materials.of(
         ratings,
         snapshots.entries(shared_links()),
         snapshots.SCALE,
         background=background_ratings(background),
-        fetch_tags=fetch_tags,
-        fetch_labels=fetch_labels,
+        fetch_tags=films.tags,
+        fetch_labels=films.labels,
         evidence=snapshots.entries(evidence_links().values_list("truster", "trusted", "shared_level")),
         admins=snapshots.ids(Member.objects.filter(is_superuser=True, is_active=True)),
         unchecked=snapshots.ids(unchecked),

@@ -10,18 +10,19 @@ from enum import IntEnum
 from math import isnan
 from typing import Any
 
-import numpy as np
-from django.db.models import Avg
+from django.db.models import Avg, OuterRef, QuerySet, Subquery
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.prepared import fetch, fetch_first
 from filmtrust.films.models import Film
-from filmtrust.films.selectors import listed_films
+from filmtrust.films.selectors import films_by_id
+from filmtrust.ratings.models import Rating
 from filmtrust.ratings.selectors import friends_ratings, own_stars
 from filmtrust.recommendations.genres import levels_for_genres
-from filmtrust.recommendations.reasons import Opinion, Reason, Tag, explain
+from filmtrust.recommendations.reasons import ENOUGH_REASONS, NAMED_FRIENDS, Opinion, Reason, Tag, explain
 from filmtrust.recommendations.tags import tag_words
-from filmtrust.trust.levels import DISTRUST
-from filmtrust.trust.selectors import own_levels
+from filmtrust.trust.levels import DEFAULT_LEVEL, DISTRUST
+from filmtrust.trust.models import Link
 from recommender.arrays import Ints
 from recommender.serving.forecast import PARTS, Forecasts
 from recommender.serving.grain import LEAST_CROWD
@@ -84,21 +85,26 @@ def rounded(stars: Any) -> float:
 
 def describe(member: Member, forecasts: Forecasts, background: str) -> list[Prediction]:
     """Predictions in the order of the forecasts, leaving out films that are gone. `background` is its name."""
+    if not len(forecasts):
+        return []
     film_ids, walks = forecasts["film"].tolist(), forecasts["walk"]
-    mentioned = np.union1d(forecasts["film"], forecasts["resembles"]).tolist()
-    films, mine = listed_films().in_bulk(mentioned), own_stars(member, mentioned)
+    mentioned = list({*film_ids, *forecasts["resembles"].ravel().tolist()})
+    films, mine = films_by_id(mentioned), own_stars(member, mentioned)
     friends = _friends_opinions(member, film_ids, forecasts["genres"])
-    tags = _tags(member, forecasts["film"][forecasts["kin"]["tag"] != 0].tolist())
+    resembling = {
+        film: [Opinion(films[pk], mine[pk]) for pk in alike if pk in mine and pk in films]
+        for film, alike in zip(film_ids, forecasts["resembles"].tolist(), strict=True)
+    }
+    has_further = walks["further"]["people"] > 0
+    reasons = has_further.astype(int) + [bool(friends[film]) + bool(resembling[film]) for film in film_ids]
+    tags = _tags(member, forecasts["film"][(forecasts["kin"]["tag"] != 0) & (reasons < ENOUGH_REASONS)].tolist())
     strangers = forecasts["raters"] + forecasts["background"]["raters"] * ~forecasts["is_walk"]
     known = evidence(walks["friends"]["people"], walks["further"]["people"], strangers)
     predictions = []
     for forecast, walk, film, amount in zip(forecasts, walks, film_ids, known.tolist(), strict=True):
         if film not in films:
             continue
-        resembled = [
-            Opinion(films[pk], mine[pk]) for pk in forecast["resembles"].tolist() if pk in mine and pk in films
-        ]
-        tag = tags.get((film, forecast["kin"]["tag"]))
+        resembled, tag = resembling[film], tags.get((film, forecast["kin"]["tag"]))
         confidence, is_blend = _optional(forecast["confidence"]), not isnan(forecast["low"])
         sources = [Source(kind, rounded(walk[kind]["share"]), rounded(walk[kind]["stars"])) for kind in ENDINGS]
         heard = [source for source in sources if source.share]
@@ -139,7 +145,14 @@ def _optional(number: Any) -> float | None:
 
 def _tags(member: Member, film_ids: Sequence[int]) -> dict[tuple[int, int], Tag]:
     words = tag_words(film_ids)
-    usual = member.ratings.aggregate(usual=Avg("stars"))["usual"] if words else None
+    usual = words and fetch_first(
+        lambda: (
+            Rating.objects.filter(member=member)
+            .values("member")
+            .annotate(usual=Avg("stars"))
+            .values_list("usual", flat=True)
+        )
+    )
     return {key: Tag(*tag, usual) for key, tag in words.items() if usual}
 
 
@@ -150,19 +163,25 @@ def _sureness(confidence: float | None, known: float, *, is_personal: bool) -> S
     return Sureness.CONFIDENT if is_personal and confidence >= 0.85 and known >= 5 else Sureness.FAIRLY_SURE
 
 
-def _friends_opinions(member: Member, film_ids: Sequence[int], genres: Ints) -> dict[int, list[Opinion]]:
+def _friends_opinions(member: Member, film_ids: list[int], genres: Ints) -> dict[int, list[Opinion]]:
     """For each film, what the member's friends gave it, from the most trusted on it. The distrusted are left out."""
-    overall, by_genre = own_levels(member), dict(zip(film_ids, levels_for_genres(member, genres), strict=True))
-
-    def level(film: int, friend: int) -> float:
-        return by_genre[film].get(friend) or overall.get(friend, DISTRUST)
-
-    columns = ("film", "member", "stars", "member__username", "member__display_name")
-    rows = friends_ratings(member).filter(film__in=film_ids).values_list(*columns)
+    opinions: dict[int, list[Opinion]] = defaultdict(list)
+    if not (rows := fetch(lambda: _with_levels(member, film_ids))):
+        return opinions
+    by_genre = dict(zip(film_ids, levels_for_genres(member, genres), strict=True))
+    levels = [by_genre[film].get(friend) or overall or DEFAULT_LEVEL for film, friend, overall, *_ in rows]
     friends: dict[int, Member] = {}
-    opinions = defaultdict(list)
-    for film, pk, stars, username, name in sorted(rows, key=lambda row: (-level(row[0], row[1]), row[3])):
-        if level(film, pk) != DISTRUST:
-            friends[pk] = friends.get(pk) or Member(pk=pk, username=username, display_name=name)
-            opinions[film].append(Opinion(friends[pk], stars))
+    for level, (film, pk, _, username, name, stars) in sorted(
+        zip(levels, rows, strict=True), key=lambda pair: (-pair[0], pair[1][3])
+    ):
+        if level != DISTRUST:
+            if len(opinions[film]) < NAMED_FRIENDS and pk not in friends:
+                friends[pk] = Member(pk=pk, username=username, display_name=name)
+            opinions[film].append(Opinion(friends.get(pk, ""), stars))
     return opinions
+
+
+def _with_levels(member: Member, film_ids: list[int]) -> QuerySet[Rating, tuple[Any, ...]]:
+    level = Subquery(Link.objects.filter(truster=member, trusted=OuterRef("member")).values("level"))
+    ratings = friends_ratings(member).filter(film__in=film_ids)
+    return ratings.values_list("film", "member", level, "member__username", "member__display_name", "stars")

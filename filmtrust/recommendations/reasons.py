@@ -9,6 +9,8 @@ from filmtrust.accounts.models import Member
 from filmtrust.films.models import Film
 
 NAMED_FRIENDS = 3
+ENOUGH_REASONS = 2
+"""With so many from friends, the wider network and the member's own films, no tag is named."""
 WORTH_SAYING = 0.15
 """The share of the answer from which other people's similar films get a mention beside better reasons."""
 TELLING = 0.5
@@ -22,7 +24,8 @@ KIN = {"director": "{films} by {name}", "genre": "{name} {films}", "decade": "{f
 class Opinion(NamedTuple):
     """A friend and their stars for the film, or a film and the member's stars for it."""
 
-    of: Member | Film
+    of: Member | Film | str
+    """Empty for a friend who is only counted."""
     stars: float
 
 
@@ -68,7 +71,7 @@ def explain(
         reasons.append(Reason("further", [words]))
     if resembled:
         reasons.append(Reason("own", list(_resembled(resembled))))
-    if tag and len(reasons) < 2 and _is_telling(forecast, tag):
+    if tag and len(reasons) < ENOUGH_REASONS and _is_telling(forecast, tag):
         reasons.append(Reason("own", [_kin(forecast["kin"], tag)]))
     if forecast["is_walk"]:
         if walk["alike"]["share"] > (WORTH_SAYING if reasons else 0):

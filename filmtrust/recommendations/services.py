@@ -5,7 +5,8 @@ from django.db import transaction
 from filmtrust.accounts.models import Member
 from filmtrust.core.errors import RefusedError
 from filmtrust.films.models import Film
-from filmtrust.jobs.models import Job, Kind, Priority
+from filmtrust.jobs.models import Kind, Priority
+from filmtrust.jobs.selectors import is_under_way
 from filmtrust.jobs.services import announce_change, enqueue
 from filmtrust.recommendations.models import Build, Dismissal, Draft, Outlook, Subscription
 
@@ -44,7 +45,7 @@ def request_build() -> None:
 
 def hurry_outlook(member: Member) -> None:
     """Moves a member who has come for predictions, and has none to show, to the front of the queue."""
-    if not Job.objects.under_way().filter(kind=Kind.REFRESH, subject=member.pk, priority=Priority.OWN_CHANGE).exists():
+    if not is_under_way(Kind.REFRESH, subject=member.pk, priority=Priority.OWN_CHANGE):
         enqueue(Kind.REFRESH, [member.pk], Priority.OWN_CHANGE)
 
 

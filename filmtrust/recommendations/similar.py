@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from filmtrust.films.browsing import Wish, browse
+from filmtrust.core.prepared import fetch
+from filmtrust.films.browsing import Wish, browse, has_rare_genre
 from filmtrust.films.models import Film
-from filmtrust.films.selectors import films_in_order
+from filmtrust.films.selectors import films_in_order, genres_of
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.labels import fetch_labels
 from recommender.arrays import Ints
@@ -27,6 +28,12 @@ def similar_films(film: Film, count: int) -> list[Film]:
 def _catalogue_neighbours(film: Film) -> Ints:
     """The best known by its director, and the best known of its decade in its two first genres."""
     wishes = [Wish(director=name) for name in film.directors[:1]]
-    wishes += [Wish(genre.name, film.decade) for genre in film.genres.all()[:2]]
-    found = (browse(wish).exclude(pk=film.pk).values_list("pk", flat=True)[:FROM_CATALOGUE] for wish in wishes)
-    return np.array(list(dict.fromkeys(pk for some in found for pk in some)), int)
+    wishes += [Wish(genre.name, film.decade) for genre in genres_of(film)[:2]]
+    return np.array(list(dict.fromkeys(pk for wish in wishes for pk in _best_known(wish, film))), int)
+
+
+def _best_known(wish: Wish, apart_from: Film) -> list[int]:
+    is_rare = has_rare_genre(wish)
+    return fetch(
+        lambda: browse(wish, is_rare=is_rare).exclude(pk=apart_from.pk).values_list("pk", flat=True)[:FROM_CATALOGUE]
+    )

@@ -9,6 +9,7 @@ from uuid import UUID
 import numpy as np
 from django.db.models import QuerySet
 
+from filmtrust.core.prepared import fetch_first
 from filmtrust.ratings.models import STARS
 from filmtrust.recommendations import stored
 from filmtrust.recommendations.models import Build
@@ -32,7 +33,7 @@ def ids(rows: QuerySet[Any, Any]) -> Ints:
 
 
 def current_build() -> Build | None:
-    return Build.objects.order_by("pk").last()
+    return fetch_first(lambda: Build.objects.order_by("-pk")[:1])
 
 
 def load(build: Build | None) -> Snapshot:

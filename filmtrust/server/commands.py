@@ -18,6 +18,7 @@ class SiteCommand(Command):
     def finish_build(self) -> None:
         """Runs the build that the command asked for, and the picks that follow it, beside any worker."""
         self.say("Building the model…")
+        finish(Job.objects.filter(kind=Kind.INDEX))
         seen, is_large = {_latest_build()}, Member.objects.count() > SMALL_SITE
 
         def is_built() -> bool:

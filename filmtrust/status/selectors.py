@@ -18,7 +18,7 @@ from filmtrust.recommendations.shape import Shape
 
 SITES_OWN = (Kind.LOAD, Kind.EXPORT, Kind.EXPIRE, Kind.REVIEW, Kind.MEASURE)
 """Nothing that a member does in secret sets these off."""
-NAMED_ON_FAILURE = (*SITES_OWN, Kind.BUILD, Kind.STEP, Kind.PICK, Kind.SCREEN, Kind.TIDY)
+NAMED_ON_FAILURE = (*SITES_OWN, Kind.BUILD, Kind.STEP, Kind.PICK, Kind.SCREEN, Kind.TIDY, Kind.INDEX)
 LATE_AFTER = timedelta(minutes=1)
 GRAIN = 10
 DUTIES: dict[str, str] = {

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from filmtrust.lookups.streaming import MINE, Services
 from filmtrust.pages.base import MemberRequest, action
-from filmtrust.recommendations.services import MOST_SUBSCRIPTIONS, set_subscriptions
+from filmtrust.recommendations.services import MOST_SUBSCRIPTIONS
 
 
 def my_services(request: MemberRequest) -> HttpResponse:
@@ -14,8 +14,9 @@ def my_services(request: MemberRequest) -> HttpResponse:
 
 @action
 def save_services(request: MemberRequest) -> HttpResponse:
-    ticked = [pk for pk in _on_offer(request).names if str(pk) in request.POST.getlist("service")]
-    set_subscriptions(request.user, ticked)
+    services = _on_offer(request)
+    ticked = [pk for pk in services.names if str(pk) in request.POST.getlist("service")]
+    services.subscribe(ticked)
     return redirect(reverse("picks", query={"service": MINE} if ticked else None))
 
 

@@ -1,10 +1,11 @@
 """A night's own page: the invitation, then the shortlist and its vote, then the film."""
 
+import re
 from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
@@ -15,7 +16,7 @@ from filmtrust.core.errors import RefusedError
 from filmtrust.films.selectors import film_or_404
 from filmtrust.nights import afterwards, selectors, services, voting
 from filmtrust.nights.choosing import MOST_WATCHLISTS, WATCHLIST_BONUS
-from filmtrust.nights.models import Guest, Night, Reply
+from filmtrust.nights.models import Guest, Night
 from filmtrust.nights.shortlist import Option, Shortlist, shortlist_at
 from filmtrust.pages.base import MemberRequest, action, render_page, version_of
 from filmtrust.pages.cards import Card, cards_for
@@ -52,7 +53,7 @@ def night(request: MemberRequest, night_id: int) -> HttpResponse:
         "stage": stage,
         "version": version_of(company.people, company.has_blocked, shortlist, night.filters, night.allows_rewatches),
     }
-    if company.seat.reply != Reply.GOING:
+    if company.is_invitation:
         return render_page(request, "nights/invitation.html", "board", context)
     if night.film:
         context |= {} if request.htmx else _diary(member, company.seat, night)
@@ -99,14 +100,14 @@ def log(request: MemberRequest, night_id: int) -> HttpResponse:
     night, form = _night_or_404(request, night_id), LogForm(request.POST)
     if not form.is_valid():
         raise RefusedError("Check the date and the stars.")
-    if request.POST.get("film") != str(night.film_id):
-        raise RefusedError("The host has changed the film, so nothing was logged.")
-    afterwards.log_night(request.user, night, **form.cleaned_data)
+    meant = request.POST.get("film", "")
+    film = int(meant) if re.fullmatch("[0-9]{1,18}", meant) else 0
+    afterwards.log_night(request.user, night, film=film, **form.cleaned_data)
     return redirect(night)
 
 
 def _night_or_404(request: MemberRequest, night_id: int) -> Night:
-    return get_object_or_404(selectors.visible_nights(request.user), pk=night_id)
+    return selectors.night_or_404(request.user, night_id)
 
 
 def _changed(request: MemberRequest, night: Night, anchor: str = "") -> HttpResponse:

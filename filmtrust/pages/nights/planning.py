@@ -2,10 +2,9 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from filmtrust.core.finding import or_404
-from filmtrust.core.paging import page_of
 from filmtrust.nights import selectors, services
 from filmtrust.nights.models import MOST_GUESTS, Night
 from filmtrust.pages.base import MemberRequest, action, go_back, page_number, refusal_shown_on, search_query
@@ -23,7 +22,7 @@ def nights(request: MemberRequest) -> HttpResponse:
 
 
 def create(request: MemberRequest) -> HttpResponse:
-    friends = page_of(selectors.invitable(request.user), 1, FRIENDS_ON_A_PAGE)
+    friends = selectors.invitable(request.user, None, "", 1, FRIENDS_ON_A_PAGE)
     form = NewNightForm(request.POST or None, acquaintances(request.user, friends.items))
     if form.is_valid():
         with refusal_shown_on(form):
@@ -51,7 +50,7 @@ def cancel(request: MemberRequest, night_id: int) -> HttpResponse:
 
 def guests(request: MemberRequest, night_id: int) -> HttpResponse:
     night, query = hosted_or_404(request, night_id), search_query(request)
-    page = page_of(selectors.invitable(request.user, night, query), page_number(request), FRIENDS_ON_A_PAGE)
+    page = selectors.invitable(request.user, night, query, page_number(request), FRIENDS_ON_A_PAGE)
     context = {
         "night": night,
         "people": selectors.company_at(request.user, night).people,
@@ -75,4 +74,4 @@ def change_guest(request: MemberRequest, night_id: int) -> HttpResponse:
 
 
 def hosted_or_404(request: MemberRequest, night_id: int) -> Night:
-    return get_object_or_404(selectors.visible_nights(request.user), host=request.user, pk=night_id)
+    return selectors.hosted_or_404(request.user, night_id)
