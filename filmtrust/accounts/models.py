@@ -46,6 +46,8 @@ class Member(AbstractUser, Sourced):
     class Meta:
         verbose_name = "member"
         constraints = [models.UniqueConstraint(Lower("username"), name="username_in_any_case")]
+        # For finding people. On PostgreSQL, a migration adds an index of trigrams.
+        indexes = [models.Index(fields=["username", "search_key"], name="people_by_name")]
 
     def __str__(self) -> str:
         return self.display_name or self.username

@@ -1,19 +1,21 @@
 """How two members' ratings compare, as one of them may see it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from filmtrust.accounts.models import Member
 from filmtrust.affinity.pairs import CLOSE, DISLIKED, FAVOURITE, LIKED, Pairs, gaps
-from filmtrust.core.bulk import batches
 from filmtrust.core.paging import Page, page_of
+from filmtrust.core.prepared import fetch
+from filmtrust.films.genres import by_genre
 from filmtrust.films.models import Film
 from filmtrust.films.selectors import films_in_order
+from filmtrust.ratings.models import Rating
 from filmtrust.ratings.selectors import ratings_by
 
 EXAMPLES = 5
@@ -87,7 +89,7 @@ def compare(pairs: Pairs) -> Comparison | None:
     best_films, worst_films, widest_films = _with_films(best, worst, widest[gaps(widest) > CLOSE])
     return Comparison(
         overall=Agreement.of(pairs),
-        counts=Counter(pairs[["mine", "theirs"]].tolist()),
+        counts=Counter(zip(pairs["mine"].tolist(), pairs["theirs"].tolist(), strict=True)),
         favourites=Extreme(len(loved), int((loved["theirs"] >= LIKED).sum()), best_films),
         least_favourites=Extreme(len(disliked), int((disliked["theirs"] <= LUKEWARM).sum()), worst_films),
         largest_disagreement=next(iter(widest_films), None),
@@ -103,10 +105,15 @@ def rated_by_both(pairs: Pairs, page: int, size: int, *, closest_first: bool = F
 
 def loved_and_unseen(member: Member, other: Member, most: int) -> dict[int, float]:
     """The other's stars for films they love and the member has not seen or ruled out: highest first, then latest."""
+    rows = slice(most)
+    return dict(fetch(lambda: _loved_and_unseen(member, other)[rows]))
+
+
+def _loved_and_unseen(member: Member, other: Member) -> QuerySet[Rating, tuple[int, float]]:
     loved = ratings_by(member, other).filter(stars__gte=LIKED).exclude(film__in=member.dismissals.values("film"))
     unseen = loved.exclude(film__in=member.ratings.values("film")).exclude(film__in=member.viewings.values("film"))
     ordered = unseen.order_by("-stars", F("rated_at").desc(nulls_last=True), "film")
-    return dict(ordered.values_list("film", "stars")[:most])
+    return ordered.values_list("film", "stars")
 
 
 def _widest_first(pairs: Pairs) -> Pairs:
@@ -121,10 +128,7 @@ def _with_films(*lists: Pairs) -> Sequence[list[RatedByBoth]]:
 
 
 def _by_genre(pairs: Pairs) -> dict[str, Agreement]:
-    films = defaultdict(list)
-    for some in batches(pairs["film"].tolist()):
-        for name, film in Film.genres.through.objects.filter(film__in=some).values_list("genre__name", "film"):
-            films[name].append(film)
+    films = by_genre(pairs["film"].tolist())
     commonest = sorted(films, key=lambda name: (-len(films[name]), name))[:MOST_GENRES]
     genres = {
         name: Agreement.of(pairs[np.searchsorted(pairs["film"], films[name])])

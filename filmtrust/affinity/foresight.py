@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from enum import Enum
 from math import atanh, sqrt, tanh
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from filmtrust.affinity.models import Advice
 from filmtrust.trust.levels import LEVELS, band
-from recommender.arrays import Floats, ratio
+from recommender.arrays import Floats, Ints, ratio
 
 FILMS_FOR_A_RECORD = 5
 FILMS_FOR_A_VERDICT = 10
@@ -47,12 +48,29 @@ class Record:
 
     @classmethod
     def of(cls, mine: Floats, theirs: Floats, crowd: Floats) -> Self:
-        mine, theirs, crowd = (stars - stars.mean() for stars in (mine, theirs, crowd))
+        return cls.of_each(mine, theirs, crowd, np.array([len(mine)]))[0]
+
+    @classmethod
+    def of_each(cls, mine: Floats, theirs: Floats, crowd: Floats, sizes: Ints) -> list[Self]:
+        """For many people at once. Their films are laid end to end, so many for each."""
+        starts = sizes.cumsum() - sizes
+
+        def total(values: NDArray[Any]) -> Floats:
+            return np.asarray(np.add.reduceat(values, starts, dtype=float))
+
+        def beyond_crowd(deviations: Floats) -> Floats:
+            """What is left once the crowd's have explained all that they can."""
+            return deviations - crowd * _share(total(deviations * crowd), spread).repeat(sizes)
+
+        mine, theirs, crowd = (stars - (total(stars) / sizes).repeat(sizes) for stars in (mine, theirs, crowd))
         parted = (np.abs(theirs - crowd) >= PARTING) & (np.abs(mine - crowd) > 1e-6)
         followed = parted & ((mine - crowd) * (theirs - crowd) > 0)
-        misses = (float(np.abs(mine - stars).mean()) for stars in (theirs, crowd))
-        insight = cosine(_beyond(mine, crowd), _beyond(theirs, crowd))
-        return cls(len(mine), next(misses), next(misses), int(parted.sum()), int(followed.sum()), insight)
+        misses = (total(np.abs(mine - stars)) / sizes for stars in (theirs, crowd))
+        spread = total(crowd * crowd)
+        left, right = beyond_crowd(mine), beyond_crowd(theirs)
+        insight = _share(total(left * right), np.sqrt(total(left * left) * total(right * right)))
+        columns = (sizes, *misses, total(parted).astype(int), total(followed).astype(int), insight)
+        return list(map(cls, *(column.tolist() for column in columns)))
 
     def bound(self, errors: float) -> float:
         """The insight, moved by so many standard errors (Fisher's transformation)."""
@@ -96,7 +114,6 @@ def cosine(left: Floats, right: Floats) -> float:
     return float(left @ right) / lengths if lengths > 1e-6 else 0.0
 
 
-def _beyond(deviations: Floats, crowd: Floats) -> Floats:
-    """What is left once the crowd's have explained all that they can."""
-    spread = crowd @ crowd
-    return deviations - crowd * (deviations @ crowd / spread) if spread > 1e-6 else deviations
+def _share(part: Floats, whole: Floats) -> Floats:
+    """It is 0 where the whole is next to nothing."""
+    return np.where(whole > 1e-6, part / np.maximum(whole, 1e-6), 0.0)

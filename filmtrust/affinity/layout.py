@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.arrays import Floats
 
@@ -12,6 +13,7 @@ INNER, OUTER = (24.0, 26.0), (42.5, 44.0)
 """Each ring's reach across and down, in hundredths of the drawing."""
 TALLNESS = 1.6
 """Places are evenly spaced when the drawing is this much taller than wide, as on a phone, where room is scarcest."""
+STEPS = 50
 
 
 class Point(NamedTuple):
@@ -30,16 +32,29 @@ def lay_out(
     """Springs settle who is beside whom, and the rings then space them out. The same network is always drawn alike."""
     if not friends:
         return {}
-    import networkx  # a tenth of a second and many megabytes, which only this page needs
-
-    graph: networkx.Graph[int] = networkx.Graph()
-    graph.add_nodes_from([*friends, *further, centre])
-    graph.add_edges_from(links)
-    graph.add_edges_from(((centre, friend) for friend in friends), weight=0.3)
-    sprung = networkx.spring_layout(graph, seed=0)
-    turns = {pk: np.arctan2(*(at - sprung[centre])) / (2 * np.pi) % 1 for pk, at in sprung.items()}
     everyone, split = [*friends, *further], min(len(friends), INNER_PLACES)
+    numbers = {pk: number for number, pk in enumerate([*everyone, centre])}
+    springs = np.zeros((len(numbers), len(numbers)))
+    for start, end in links:
+        springs[numbers[start], numbers[end]] = springs[numbers[end], numbers[start]] = 1
+    springs[-1, : len(friends)] = springs[: len(friends), -1] = 0.3
+    sprung = _settle(springs)
+    away = sprung[:-1] - sprung[-1]
+    turns = dict(zip(everyone, (np.arctan2(away.real, away.imag) / (2 * np.pi) % 1).tolist(), strict=True))
     return _on_ring(everyone[:split], turns, INNER) | _on_ring(everyone[split:], turns, OUTER)
+
+
+def _settle(springs: Floats) -> NDArray[np.complex128]:
+    """Fruchterman and Reingold's layout: everyone repels, springs pull, and the steps shrink."""
+    places = np.random.default_rng(0).random((len(springs), 2)) @ np.array([1, 1j])
+    spacing = len(springs) ** -0.5
+    pull = springs / spacing
+    for step in np.linspace(0.1, 0, STEPS, endpoint=False):
+        distances = np.maximum(np.abs(places[:, None] - places), 0.01)
+        push = (spacing / distances) ** 2 - pull * distances
+        force = places * push.sum(axis=1) - push @ places
+        places += force * (step / np.maximum(np.abs(force), 0.01))
+    return np.asarray(places)
 
 
 def _on_ring(people: list[int], turns: dict[int, float], reach: tuple[float, float]) -> dict[int, Point]:

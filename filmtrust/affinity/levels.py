@@ -1,14 +1,18 @@
 """The level of trust that two members' ratings suggest. It is for the first one's eyes alone."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 
 from filmtrust.accounts.models import Member
 from filmtrust.affinity.pairs import Pairs, pairs_with
 from filmtrust.affinity.records import record_of
+from filmtrust.core.prepared import fetch
 from filmtrust.recommendations.snapshots import SCALE
 from filmtrust.trust.levels import LEVELS
+from filmtrust.trust.models import Link
 from recommender.arrays import sparse
 from recommender.suggested import Weights, suggest
 
@@ -25,12 +29,15 @@ def suggested_level(member: Member, other: Member, pairs: Pairs) -> int | None:
     """It does not read the level that the other has now, so accepting it does not move it."""
     if len(pairs) < FILMS_FOR_A_LEVEL:
         return None
-    stated = member.links_out.filter(level__in=LEVELS).exclude(trusted=other).order_by("-pk")
-    levels = {link.trusted_id: link.effective_level for link in stated[:YARDSTICKS]}
+    levels = dict(fetch(lambda: _stated(member).exclude(trusted=other)[:YARDSTICKS]))
     level = level_from(pairs, [(theirs, levels[pk]) for pk, theirs in pairs_with(member, levels).items()])
     # Ratings can be close just because both follow the crowd, which the track record sees through.
     record = record_of(member, other, pairs)
     return min(record.fitting_levels(), key=lambda one: abs(one - level), default=level) if record else level
+
+
+def _stated(member: Member) -> QuerySet[Link, tuple[int, Any]]:
+    return Link.objects.filter(truster=member, level__in=LEVELS).order_by("-pk").values_list("trusted", "level")
 
 
 def level_from(pairs: Pairs, stated: Sequence[tuple[Pairs, int]], weights: Weights = WEIGHTS) -> int:

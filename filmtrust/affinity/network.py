@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, F
+from django.db.models import Count, QuerySet
 
 from filmtrust.accounts.models import Member
-from filmtrust.affinity.follows import members_by_id, most_followed
+from filmtrust.affinity.follows import between, members_by_id, most_followed
 from filmtrust.affinity.layout import INNER_PLACES, OUTER_PLACES, Point, lay_out
+from filmtrust.core.grouping import by_first
 from filmtrust.core.paging import Page, page_of
+from filmtrust.core.prepared import fetch
 from filmtrust.trust.levels import DISTRUST, band
-from filmtrust.trust.visibility import friend_ids, visible_follows, visible_members
+from filmtrust.trust.models import Link
+from filmtrust.trust.visibility import friend_ids, may_see, visible_members
 
 FRIENDS_AT_ONCE = 26
 MOST_FURTHER = 14
@@ -38,16 +41,22 @@ class Network:
 
 def network_of(member: Member, page: int = 1, *, with_trust: bool = False) -> Network:
     """Friends who follow the most other friends come first. No level affects who is drawn, or where."""
-    follows = visible_follows(member)
-    everyone = list(visible_members(member).filter(pk__in=friend_ids(member)).values_list("pk", flat=True))
-    ties = _ties(member)
+    everyone = fetch(lambda: visible_members(member).filter(pk__in=friend_ids(member)).values_list("pk", flat=True))
+    ties = (
+        dict(fetch(lambda: between(everyone, everyone).values_list("truster").annotate(Count("trusted"))))
+        if everyone
+        else {}
+    )
     shown = page_of(sorted(everyone, key=lambda pk: (-ties.get(pk, 0), pk)), page, FRIENDS_AT_ONCE)
-    friends = shown.items
-    outward = follows.filter(truster__in=friends).exclude(trusted__in=friend_ids(member)).exclude(trusted=member)
-    further = most_followed(outward, min(MOST_FURTHER, INNER_PLACES + OUTER_PLACES - len(friends)))
+    if not (friends := shown.items):
+        return Network(Page([], page, has_next=False), [], len(everyone))
+    room = slice(min(MOST_FURTHER, INNER_PLACES + OUTER_PLACES - len(friends)))
+    further = fetch(lambda: most_followed(_outward(member, friends))[room])
     members = members_by_id([*friends, *further])
-    drawn = follows.filter(truster__in=members, trusted__in=[member.pk, *members]).values_list("truster", "trusted")
-    links = sorted(link for link in drawn if not set(link) <= set(further))
+    starts, ends = list(members), [member.pk, *members]
+    drawn = fetch(lambda: between(starts, ends).values_list("truster", "trusted"))
+    links = sorted(link for link in drawn if link[0] in friends or link[1] not in further)
+    follows, followers = by_first(links), by_first((end, start) for start, end in links)
     places, trust = lay_out(member.pk, friends, further, links), _trust(member) if with_trust else {}
 
     def nodes(ids: list[int]) -> list[Node]:
@@ -56,9 +65,9 @@ def network_of(member: Member, page: int = 1, *, with_trust: bool = False) -> Ne
                 member=members[pk],
                 at=places[pk],
                 is_friend=pk in friends,
-                is_follower=(pk, member.pk) in links,
-                follows=[members[end] for start, end in links if start == pk and end in members],
-                followers=[members[start] for start, end in links if end == pk],
+                is_follower=member.pk in follows[pk],
+                follows=[members[end] for end in follows[pk] if end in members],
+                followers=[members[start] for start in followers[pk]],
                 trust=trust.get(pk, ""),
             )
             for pk in ids
@@ -69,13 +78,11 @@ def network_of(member: Member, page: int = 1, *, with_trust: bool = False) -> Ne
     return Network(Page(nodes(friends), page, shown.has_next), nodes(further), len(everyone))
 
 
-def _ties(member: Member) -> dict[int, int]:
-    """How many of the member's friends each of them follows."""
-    # Adding 0 keeps SQLite from looking up every pair of friends.
-    follows = visible_follows(member).filter(truster__in=friend_ids(member)).alias(end=F("trusted") + 0)
-    return dict(follows.filter(end__in=friend_ids(member)).values_list("truster").annotate(Count("trusted")))
+def _outward(member: Member, friends: list[int]) -> QuerySet[Link]:
+    follows = Link.objects.filter(may_see(member, "trusted"), truster__in=friends, following=True)
+    return follows.exclude(trusted__in=friend_ids(member)).exclude(trusted=member)
 
 
 def _trust(member: Member) -> dict[int, str]:
-    stated = member.links_out.exclude(level=None).values_list("trusted", "level")
+    stated = fetch(lambda: member.links_out.exclude(level=None).values_list("trusted", "level"))
     return {pk: "distrust" if level == DISTRUST else TRUST[band(level)] for pk, level in stated}

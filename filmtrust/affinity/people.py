@@ -6,6 +6,7 @@ No level, reputation or site-wide figure is read. The member's own distrust only
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from math import log1p
+from typing import Any
 
 import numpy as np
 from django.db import connection
@@ -14,15 +15,19 @@ from django.db.models.functions import Abs
 
 from filmtrust.accounts.models import Member
 from filmtrust.affinity.comparison import Agreement
-from filmtrust.affinity.follows import members_by_id, most_followed
+from filmtrust.affinity.follows import between, members_by_id, most_followed
 from filmtrust.affinity.foresight import cosine
 from filmtrust.affinity.models import Advice, Dismissal
 from filmtrust.affinity.pairs import FAVOURITE, Pairs, pairs_with
+from filmtrust.core.columns import plain
+from filmtrust.core.grouping import by_first
+from filmtrust.core.prepared import Sql, fetch, fetch_sql
 from filmtrust.films.models import Film
-from filmtrust.films.selectors import listed_films
+from filmtrust.films.selectors import films_in_order
 from filmtrust.ratings.models import Rating
 from filmtrust.trust.levels import DISTRUST
-from filmtrust.trust.visibility import follower_ids, visible_follows, visible_members
+from filmtrust.trust.models import Link
+from filmtrust.trust.visibility import follower_ids, visible_members
 
 CANDIDATES = 20
 """From each of three sources. Then `LATEST` followers are added."""
@@ -37,12 +42,15 @@ ALIKE = 0.08
 """How high the doubted correlation must be to give as a reason."""
 UNLIKE = -0.1
 
-_LIKE_MINDS = """
-SELECT mine.film, theirs.member_id FROM ({mine}) mine CROSS JOIN ratings_rating theirs WHERE theirs.id IN (
-    SELECT same.id FROM ratings_rating same
+_SAME = """FROM ratings_rating same
     WHERE same.film_id = mine.film AND same.private = FALSE AND same.stars = mine.stars
-    AND EXISTS (SELECT 1 FROM ({strangers}) stranger WHERE stranger.id = same.member_id)
-    ORDER BY same.id DESC LIMIT %s)"""
+    AND (SELECT TRUE FROM ({strangers}) stranger WHERE stranger.id = same.member_id)
+    ORDER BY same.id DESC LIMIT %s"""
+_LIKE_MINDS = {
+    "postgresql": f"SELECT film, member_id FROM ({{mine}}) mine, LATERAL (SELECT member_id {_SAME}) theirs",
+    "sqlite": f"""SELECT film, member_id FROM ({{mine}}) mine CROSS JOIN ratings_rating theirs
+        WHERE theirs.id IN (SELECT id {_SAME})""",
+}
 
 
 @dataclass(frozen=True)
@@ -62,21 +70,19 @@ class Suggestion:
 
 def people_to_follow(member: Member, most: int) -> list[Suggestion]:
     """The best first. Where there is no better reason, it is how many films they have rated."""
-    strangers = _strangers(member)
-    friends = member.links_out.filter(following=True).exclude(level=DISTRUST).order_by("-pk").values("trusted")
-    follows = visible_follows(member).filter(truster__in=friends[:INTRODUCERS])
-    admirers = strangers.filter(pk__in=follower_ids(member))
+    introducing = fetch(lambda: _introducers(member))
     candidates = {
-        *most_followed(follows.filter(Exists(strangers.filter(pk=OuterRef("trusted")))), CANDIDATES),
-        *_like_minds(member, strangers),
-        *_busy_raters(strangers),
-        *admirers.order_by("-pk").values_list("pk", flat=True)[:LATEST],
+        *(fetch(lambda: most_followed(_introductions(member, introducing))[:CANDIDATES]) if introducing else []),
+        *_like_minds(member),
+        *_busy_raters(member),
+        *fetch(lambda: _admirers(member).order_by("-pk")[:LATEST]),
     }
-    followers = set(admirers.filter(pk__in=candidates).values_list("pk", flat=True))
-    introducers = defaultdict(list)
-    introductions = follows.filter(trusted__in=candidates).order_by("truster__username")
-    for friend, candidate in introductions.values_list("truster", "trusted"):
-        introducers[candidate].append(friend)
+    followers = set(
+        fetch(lambda: member.links_in.filter(truster__in=candidates, following=True).values_list("truster", flat=True))
+    )
+    follows = fetch(lambda: between(introducing, candidates).values_list("truster", "trusted"))
+    place = {friend: at for at, friend in enumerate(introducing)}
+    introducers = by_first((candidate, friend) for friend, candidate in sorted(follows, key=lambda one: place[one[0]]))
     pairs = pairs_with(member, candidates)
     likeness = {pk: _likeness(pairs[pk]) for pk in candidates}
 
@@ -86,9 +92,13 @@ def people_to_follow(member: Member, most: int) -> list[Suggestion]:
     fitting = (pk for pk in candidates if likeness[pk] > UNLIKE)
     best = sorted(fitting, key=lambda pk: (-score(pk), -len(pairs[pk]), pk))[:most]
     loved = {pk: _both_love(pairs[pk]) for pk in best}
-    films = listed_films().in_bulk([film for some in loved.values() for film in some])
+    films = {film.pk: film for film in films_in_order(film for some in loved.values() for film in some)}
     ratings = dict(
-        Rating.objects.visible_to(member).filter(member__in=best).values_list("member").annotate(Count("film"))
+        fetch(
+            lambda: (
+                Rating.objects.visible_to(member).filter(member__in=best).values_list("member").annotate(Count("film"))
+            )
+        )
     )
     named = members_by_id([*best, *(friend for pk in best for friend in introducers[pk][:2])])
     return [
@@ -108,36 +118,65 @@ def people_to_follow(member: Member, most: int) -> list[Suggestion]:
 
 
 def has_dismissed_people(member: Member) -> bool:
-    dismissed = Dismissal.objects.filter(member=member, advice=Advice.FOLLOW)
-    return visible_members(member).filter(pk__in=dismissed.values("about")).exists()
+    return bool(fetch(lambda: visible_members(member).filter(pk__in=_dismissed(member)).values("pk")[:1]))
+
+
+def _dismissed(member: Member) -> QuerySet[Dismissal, Any]:
+    return Dismissal.objects.filter(member=member, advice=Advice.FOLLOW).values("about")
 
 
 def _strangers(member: Member) -> QuerySet[Member]:
     """Everyone who may be suggested."""
-    dismissed = Dismissal.objects.filter(member=member, advice=Advice.FOLLOW).values("about")
     others = visible_members(member).exclude(pk=member.pk)
-    return others.exclude(pk__in=member.links_out.values("trusted")).exclude(pk__in=dismissed)
+    return others.exclude(pk__in=member.links_out.values("trusted")).exclude(pk__in=_dismissed(member))
 
 
-def _like_minds(member: Member, strangers: QuerySet[Member]) -> list[int]:
+def _admirers(member: Member) -> QuerySet[Member, int]:
+    return _strangers(member).filter(pk__in=follower_ids(member)).values_list("pk", flat=True)
+
+
+def _introducers(member: Member) -> QuerySet[Member, int]:
+    """The latest friends who are not distrusted, by name, if their profiles may be seen."""
+    friends = member.links_out.filter(following=True).exclude(level=DISTRUST).order_by("-pk").values("trusted")
+    return (
+        visible_members(member).filter(pk__in=friends[:INTRODUCERS]).order_by("username").values_list("pk", flat=True)
+    )
+
+
+def _introductions(member: Member, friends: list[int]) -> QuerySet[Link]:
+    is_stranger = Exists(_strangers(member).filter(pk=OuterRef("trusted")))
+    return Link.objects.filter(is_stranger, truster__in=friends, following=True)
+
+
+def _like_minds(member: Member) -> list[int]:
     """Those who gave the same stars as the member's strongest opinions. The fewer who did, the more it counts."""
-    telling = member.ratings.order_by(Abs(F("stars") - 3.25).desc(), "film__popularity", "-pk")
-    mine, my_values = telling.values("film", "stars")[:TELLING_FILMS].query.sql_with_params()
-    others, their_values = strangers.values("id").query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(_LIKE_MINDS.format(mine=mine, strangers=others), [*my_values, *their_values, RATERS_PER_FILM])
-        rows = sorted(cursor.fetchall())
+
+    def write() -> Sql:
+        telling = member.ratings.order_by(Abs(F("stars") - 3.25).desc(), "film__popularity", "-pk")
+        mine, my_values = plain(telling.values("film", "stars")[:TELLING_FILMS])
+        others, their_values = plain(_strangers(member).values("id"))
+        return _LIKE_MINDS[connection.vendor].format(mine=mine, strangers=others), [
+            *my_values,
+            *their_values,
+            RATERS_PER_FILM,
+        ]
+
+    rows = sorted(fetch_sql(write))
     raters, scores = Counter(film for film, _ in rows), defaultdict[int, float](float)
     for film, rater in rows:
         scores[rater] += raters[film] ** -0.5
     return sorted(scores, key=lambda pk: (-scores[pk], pk))[:CANDIDATES]
 
 
-def _busy_raters(strangers: QuerySet[Member]) -> list[int]:
+def _busy_raters(member: Member) -> list[int]:
     """So that a newcomer with no ratings and no friends has somewhere to start."""
-    vouched = strangers.filter(pk=OuterRef("member"), is_vouched=True)
-    latest = Rating.objects.pooled().filter(Exists(vouched)).order_by("-pk")
-    counts = Counter(latest.values_list("member", flat=True)[:LATEST_RATINGS])
+    rows = slice(LATEST_RATINGS)
+
+    def latest() -> QuerySet[Rating, int]:
+        vouched = _strangers(member).filter(pk=OuterRef("member"), is_vouched=True)
+        return Rating.objects.pooled().filter(Exists(vouched)).order_by("-pk").values_list("member", flat=True)[rows]
+
+    counts = Counter(fetch(latest))
     return [pk for pk, _ in counts.most_common(CANDIDATES)]
 
 

@@ -1,9 +1,11 @@
 """Diary entries and reviews."""
 
 from collections.abc import Sequence
+from datetime import date
 from functools import partial
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from rest_framework.serializers import (
@@ -23,7 +25,7 @@ from filmtrust.api.paging import PageQuery, paged
 from filmtrust.films.selectors import film_or_404
 from filmtrust.ratings.diary import selectors, services
 from filmtrust.ratings.models import LONGEST_NOTE, LONGEST_REVIEW, LONGEST_TAG, MOST_TAGS, Review, Viewing
-from filmtrust.ratings.selectors import own_review, visible_reviews, with_stars
+from filmtrust.ratings.selectors import own_review, review_or_404, visible_reviews, with_stars
 from filmtrust.ratings.services import delete_review, write_review
 from filmtrust.recommendations.reviews import reviews_by_trust
 from filmtrust.social.selectors import DiscussedReview, with_reactions
@@ -110,8 +112,14 @@ class TheirDiary(View):
         if tag:
             tagged = partial(selectors.diary, self.member, owner, year=year, tag=tag, film=only)
             return self.pager.reply(self.pager.numbered(lambda number, size: tagged(number, size).page))
-        filters = {name: value for name, value in {"film": only, "watched_on__year": year}.items() if value}
-        return self.pager.reply(self.pager.rows(selectors.diary_entries(self.member, owner).filter(**filters)))
+        member, window = self.member, self.pager.window
+        first, last = (date(year, 1, 1), date(year, 12, 31)) if year else (None, None)
+
+        def entries() -> QuerySet[Viewing]:
+            found = selectors.diary_entries(member, owner, only)
+            return (found.filter(watched_on__range=(first, last)) if first else found)[window]
+
+        return self.pager.reply(self.pager.fetch(entries))
 
 
 class Diary(TheirDiary):
@@ -148,8 +156,9 @@ class Reviews(View):
     @operation(paged(ReviewReply), query=PageQuery)
     def get(self, username: str) -> Any:
         """Someone's reviews, the latest first"""
-        written = visible_reviews(self.member).filter(member=self.profile(username))
-        return self.pager.reply(_discussed(self.member, self.pager.rows(written)))
+        member, author, window = self.member, self.profile(username), self.pager.window
+        written = self.pager.fetch(lambda: visible_reviews(member).filter(member=author)[window])
+        return self.pager.reply(_discussed(member, written))
 
 
 class FilmReviews(View):
@@ -182,7 +191,7 @@ class OneReview(View):
     @operation(ReviewReply)
     def get(self, review_id: int) -> Any:
         """A review"""
-        return _discussed(self.member, [get_object_or_404(visible_reviews(self.member), pk=review_id)])[0]
+        return _discussed(self.member, [review_or_404(self.member, review_id)])[0]
 
     @operation(ReviewReply, body=ReviewInput)
     def patch(self, review_id: int, **changes: Any) -> Any:

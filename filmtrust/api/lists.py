@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from rest_framework.serializers import BooleanField, CharField, DateTimeField, IntegerField
 
 from filmtrust.api.base import View, operation
@@ -61,20 +60,18 @@ class ItemReply(Shape):
 
 class ListView(View):
     def visible(self, list_id: int) -> FilmList:
-        return get_object_or_404(selectors.visible_lists(self.member), pk=list_id)
+        return selectors.list_or_404(self.member, list_id)
 
     def editable(self, list_id: int) -> FilmList:
-        return get_object_or_404(selectors.editable_lists(self.member), pk=list_id)
+        return selectors.editable_or_404(self.member, list_id)
 
     def own(self, list_id: int) -> FilmList:
-        return get_object_or_404(selectors.visible_lists(self.member), member=self.member, pk=list_id)
+        return selectors.own_list_or_404(self.member, list_id)
 
     def in_full(self, film_list: FilmList) -> dict[str, Any]:
         return vars(film_list) | {
             "member": film_list.member,
-            "size": film_list.items.count(),
-            "seen": selectors.count_seen(self.member, film_list),
-            "can_edit": selectors.editable_lists(self.member).filter(pk=film_list.pk).exists(),
+            **selectors.overview(self.member, film_list)._asdict(),
             "reactions": reactions_to(self.member, [film_list])[0],
         }
 
@@ -83,8 +80,10 @@ class TheirLists(ListView):
     @operation(paged(ListReply), query=PageQuery)
     def get(self, username: str | None = None) -> Any:
         """Lists: yours and those you edit, unless the path names someone"""
-        lists = selectors.lists_of(self.member, self.profile(username))
-        return self.pager.reply(self.pager.rows(lists.prefetch_related(None)))
+        member, owner, window = self.member, self.profile(username), self.pager.window
+        return self.pager.reply(
+            self.pager.fetch(lambda: selectors.with_size(selectors.lists_of(member, owner))[window])
+        )
 
 
 class Lists(TheirLists):
@@ -98,7 +97,8 @@ class ListsForFilm(View):
     @operation(paged(ListForFilmReply), query=PageQuery)
     def get(self, film_id: int) -> Any:
         """The lists that you can add a film to, and which of them have it"""
-        return self.pager.reply(self.pager.rows(selectors.lists_for_film(self.member, film_or_404(film_id))))
+        member, film, window = self.member, film_or_404(film_id), self.pager.window
+        return self.pager.reply(self.pager.fetch(lambda: selectors.lists_for_film(member, film)[window]))
 
 
 class OneList(ListView):
@@ -125,7 +125,8 @@ class Items(ListView):
     @operation(paged(ItemReply), query=PageQuery)
     def get(self, list_id: int) -> Any:
         """A list's films, in order"""
-        return self.pager.reply(self.pager.rows(selectors.items_of(self.visible(list_id))))
+        film_list, window = self.visible(list_id), self.pager.window
+        return self.pager.reply(self.pager.fetch(lambda: selectors.items_of(film_list)[window]))
 
 
 class Item(ListView):
@@ -151,10 +152,12 @@ class Editors(ListView):
     @operation(paged(PersonReply), query=PageQuery)
     def get(self, list_id: int) -> Any:
         """A list's editors"""
-        film_list = self.visible(list_id)
-        is_own = film_list.member == self.member
-        editors = selectors.editors_of(film_list) if is_own else selectors.visible_editors(self.member, film_list)
-        return self.pager.reply(acquaintances(self.member, self.pager.rows(editors)))
+        member, film_list, window = self.member, self.visible(list_id), self.pager.window
+        if (owner := film_list.member) == member:
+            editors = self.pager.fetch(lambda: selectors.editors_of(owner, film_list)[window])
+        else:
+            editors = self.pager.fetch(lambda: selectors.visible_editors(member, owner, film_list)[window])
+        return self.pager.reply(acquaintances(member, editors))
 
 
 class Editor(ListView):

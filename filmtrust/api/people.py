@@ -17,21 +17,13 @@ from filmtrust.ratings.selectors import histogram
 from filmtrust.trust import selectors, services
 from filmtrust.trust.levels import DISTRUST, LEVELS
 
-CIRCLES = {
-    "following": selectors.friends,
-    "followers": selectors.followers,
-    "mutual": selectors.mutual_friends,
-    "distrusted": selectors.distrusted,
-    "blocked": selectors.blocked,
-}
-
 
 class PeopleQuery(PageQuery):
     q = search_text("Part of a name. A hidden profile is found only by its whole username.")
 
 
 class FriendsQuery(PageQuery):
-    show = Choice(CIRCLES, default="following")
+    show = Choice(map(str, selectors.Circle), default="following")
 
 
 class ProfileReply(PersonReply):
@@ -70,7 +62,8 @@ class Friends(View):
     @operation(paged(PersonReply), query=FriendsQuery)
     def get(self, show: str) -> Any:
         """The people you follow, or another of your circles"""
-        return self.pager.reply(selectors.acquaintances(self.member, self.pager.rows(CIRCLES[show](self.member))))
+        member, circle, window = self.member, selectors.Circle(show), self.pager.window
+        return self.pager.reply(selectors.acquaintances(member, self.pager.fetch(lambda: circle.of(member)[window])))
 
 
 class Profile(View):
@@ -85,7 +78,8 @@ class Following(View):
     @operation(paged(MemberReply), query=PageQuery)
     def get(self, username: str) -> Any:
         """The people someone follows"""
-        return self.pager.reply(self.pager.rows(selectors.followed_by(self.member, self.profile(username))))
+        member, owner, window = self.member, self.profile(username), self.pager.window
+        return self.pager.reply(self.pager.fetch(lambda: selectors.followed_by(member, owner)[window]))
 
 
 class Follow(View):

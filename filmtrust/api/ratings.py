@@ -1,8 +1,8 @@
 """Ratings, and films that are seen or to be seen."""
 
+from functools import partial
 from typing import Any
 
-from django.db.models import F
 from django.http import Http404
 from rest_framework.serializers import BooleanField, DateTimeField, FloatField
 
@@ -15,6 +15,7 @@ from filmtrust.ratings.diary.services import mark_seen, unmark_seen
 from filmtrust.ratings.lists import selectors as lists
 from filmtrust.ratings.lists.services import add_to_watchlist, drop_from_watchlist, set_watchlist_private
 from filmtrust.recommendations.watchlist import watchlist_best_first
+from filmtrust.stats.averages import rough_averages
 
 WATCHLIST_ORDERS = {"added": lists.watchlist_film_ids, "predicted": watchlist_best_first}
 
@@ -61,8 +62,8 @@ class Ratings(View):
     @operation(paged(RatingReply), query=PageQuery)
     def get(self) -> Any:
         """Your ratings, the latest first"""
-        ratings = selectors.ratings_by(self.member, self.member).select_related("film")
-        return self.pager.reply(self.pager.rows(ratings.order_by(F("rated_at").desc(nulls_last=True), "-pk")))
+        member, window = self.member, self.pager.window
+        return self.pager.reply(self.pager.fetch(lambda: selectors.latest_ratings(member)[window]))
 
 
 class Rating(View):
@@ -89,16 +90,24 @@ class FriendsRatings(View):
     @operation(paged(FriendsRatingReply), query=PageQuery)
     def get(self, film_id: int) -> Any:
         """What your friends gave a film"""
-        found = selectors.friends_ratings(self.member).filter(film=film_or_404(film_id)).select_related("member")
-        return self.pager.reply(self.pager.rows(found.order_by("-stars", "member__username")))
+        member, film, window = self.member, film_or_404(film_id), self.pager.window
+        found = self.pager.fetch(
+            lambda: (
+                selectors.friends_ratings(member)
+                .filter(film=film)
+                .select_related("member")
+                .order_by("-stars", "member__username")[window]
+            )
+        )
+        return self.pager.reply(found)
 
 
 class FilmsSeen(View):
     @operation(paged(SeenReply), query=SeenQuery)
     def get(self, username: str, **order: Any) -> Any:
         """Every film that someone has rated or seen"""
-        owner = self.profile(username)
-        rows = self.pager.numbered(lambda number, size: seen.films_seen(self.member, owner, number, size, **order)[0])
+        page_at = partial(seen.films_seen, self.member, self.profile(username), **order)
+        rows = self.pager.numbered(lambda number, size: page_at(number, size, rough_averages)[0])
         by_film = {row.film_id: row for row in rows}
         return self.pager.reply([vars(by_film[film.pk]) | {"film": film} for film in films_in_order(by_film)])
 

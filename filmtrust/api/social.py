@@ -12,8 +12,6 @@ from filmtrust.api.diary import ReactionsReply, ReviewReply, ViewingReply
 from filmtrust.api.fields import Choice, FilmReply, Id, MemberReply, Shape, optional_text
 from filmtrust.api.lists import ListReply
 from filmtrust.api.paging import PageQuery, paged
-from filmtrust.ratings.lists.selectors import visible_lists
-from filmtrust.ratings.selectors import visible_reviews
 from filmtrust.social import inbox, reports, selectors, services
 from filmtrust.social.feed.stories import friends_feed
 from filmtrust.social.models import LONGEST_COMMENT, LONGEST_DETAILS, Post, Report
@@ -108,9 +106,7 @@ class NotificationsRead(View):
 
 class PostView(View):
     def visible(self, kind: str, post_id: int) -> Post:
-        if kind == "review":
-            return get_object_or_404(visible_reviews(self.member), pk=post_id)
-        return get_object_or_404(visible_lists(self.member), pk=post_id)
+        return selectors.post_or_404(self.member, kind, post_id)
 
 
 class Like(PostView):
@@ -134,7 +130,8 @@ class Comments(PostView):
     @operation(paged(CommentReply), query=PageQuery)
     def get(self, kind: str, post_id: int) -> Any:
         """Its comments, the oldest first"""
-        return self.pager.reply(self.pager.rows(selectors.comments_on(self.member, self.visible(kind, post_id))))
+        member, post, window = self.member, self.visible(kind, post_id), self.pager.window
+        return self.pager.reply(self.pager.fetch(lambda: selectors.comments_on(member, post)[window]))
 
     @operation(CommentReply, body=CommentInput, status=201)
     def post(self, kind: str, post_id: int, text: str) -> Any:
@@ -146,15 +143,12 @@ class Comment(View):
     @operation(CommentReply)
     def get(self, comment_id: int) -> Any:
         """A comment"""
-        return self._visible(comment_id)
+        return selectors.comment_or_404(self.member, comment_id)
 
     @operation()
     def delete(self, comment_id: int) -> None:
         """Delete a comment of yours, or one on your review or list"""
-        services.delete_comment(self.member, self._visible(comment_id))
-
-    def _visible(self, comment_id: int) -> Any:
-        return get_object_or_404(selectors.visible_comments(self.member), pk=comment_id)
+        services.delete_comment(self.member, selectors.comment_or_404(self.member, comment_id))
 
 
 class Reports(View):

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 
 from filmtrust.accounts.models import Member, Visibility
 from filmtrust.core.bulk import batches
+from filmtrust.core.columns import id_list
 from filmtrust.core.models import Source
 from filmtrust.exports.models import Edition, ExportKind, State
 from filmtrust.films.models import Film
@@ -61,10 +62,21 @@ def still_stands(edition: Edition) -> bool:
     Were it only those in it, suspending someone or seeing them leave would show whether they had opted in.
     """
     stored = Edition.objects.filter(pk=edition.pk, state=State.READY).values_list(*Roll._fields).first()
-    now = Roll.call(participants(edition.kind, edition.reader, lone_simulation()))
-    return stored is not None and all(
-        np.isin(np.frombuffer(then, np.int32), present).all() for then, present in zip(stored, now, strict=True)
-    )
+    if stored is None:
+        return False
+    everyone, included = (np.frombuffer(then, np.int32) for then in stored)
+    present = participants(edition.kind, edition.reader, lone_simulation())
+    return _holds_all(Member.objects.filter(is_active=True), everyone) and _holds_all(present, included)
+
+
+def _holds_all(members: QuerySet[Member], wanted: Ints) -> bool:
+    """The database counts them. It is sent their ids or the gaps between them, whichever are fewer."""
+    is_wanted = np.zeros(wanted.max(initial=0) + 1, bool)
+    is_wanted[wanted] = True
+    gaps = np.flatnonzero(~is_wanted)
+    if len(gaps) < len(wanted):
+        return members.filter(pk__lt=len(is_wanted)).exclude(pk__in=id_list(gaps)).count() == len(wanted)
+    return members.filter(pk__in=id_list(wanted)).count() == len(wanted)
 
 
 def read_data(members: QuerySet[Member], roll: Roll, simulation: Source | None) -> Dataset:

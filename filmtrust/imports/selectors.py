@@ -5,14 +5,17 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet, Sum
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.prepared import counted, fetch, fetch_sql
 from filmtrust.core.text import fold
 from filmtrust.films.models import Film
-from filmtrust.films.selectors import listed_films, present_ids
+from filmtrust.films.selectors import films_in_order, present_ids
 from filmtrust.imports.history import Scale
 from filmtrust.imports.models import IMPORTED, Effect, Import, Item, Outcome, Status
 from filmtrust.imports.scales import to_stars
 from filmtrust.jobs.models import Job, Kind
 from filmtrust.ratings.models import ListItem, Rating, Review, Viewing
+
+_WRITTEN: dict[str, Any] = {"ratings": Rating, "viewings": Viewing, "reviews": Review, "listed": ListItem}
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,8 @@ def imports_of(member: Member) -> QuerySet[Import]:
 
 def tally(job: Import) -> Tally:
     result = Tally(*(dict.fromkeys(names, 0) for names in (Outcome.values, Outcome.values, Effect.values)))
-    for outcome, effect, items, rows in job.items.values_list("outcome", "effect").annotate(Count("pk"), Sum("rows")):
+    groups = fetch(lambda: job.items.values_list("outcome", "effect").annotate(Count("pk"), Sum("rows")))
+    for outcome, effect, items, rows in groups:
         result.items[outcome] += items
         result.rows[outcome] += rows
         if effect:
@@ -82,8 +86,11 @@ def tally(job: Import) -> Tally:
 
 def arrivals(job: Import) -> dict[str, int]:
     """What the import has written, and the member has not changed since."""
-    models: dict[str, Any] = {"ratings": Rating, "viewings": Viewing, "reviews": Review, "listed": ListItem}
-    return {name: model.objects.filter(source=job.source_id or 0).count() for name, model in models.items()}
+    source = job.source_id or 0
+    [counts] = fetch_sql(
+        lambda: counted(*(model.objects.filter(source=source).values("source") for model in _WRITTEN.values()))
+    )
+    return dict(zip(_WRITTEN, counts, strict=True))
 
 
 def scores(job: Import) -> list[float]:
@@ -105,7 +112,7 @@ def conversion(job: Import, scale: Scale) -> list[tuple[float, float, float, int
 
 def lines(job: Import, items: Sequence[Item]) -> list[Line]:
     present = present_ids(film for item in items for film in (item.film_id, *item.candidates))
-    films = listed_films().in_bulk(present.values())
+    films = {film.pk: film for film in films_in_order(set(present.values()))}
     found = {old: films[new] for old, new in present.items() if new in films}
     return [
         Line(

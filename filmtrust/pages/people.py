@@ -5,7 +5,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from filmtrust.accounts.selectors import named
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.finding import or_404
-from filmtrust.core.paging import page_of
+from filmtrust.core.paging import page_of, paged, rows_for
+from filmtrust.core.prepared import fetch
 from filmtrust.films.selectors import films_in_order
 from filmtrust.pages.base import (
     MemberRequest,
@@ -22,29 +23,25 @@ from filmtrust.pages.cards import cards_for
 from filmtrust.pages.journal.tabs import chosen, render_tab
 from filmtrust.ratings.lists import services as lists
 from filmtrust.ratings.seen import ORDERS, films_seen
+from filmtrust.stats.averages import rough_averages
 from filmtrust.trust import selectors, services
 from filmtrust.trust.levels import DISTRUST, LEVELS
 
 PAGE_SIZE = 24
-TABS = {
-    "following": selectors.friends,
-    "followers": selectors.followers,
-    "mutual": selectors.mutual_friends,
-    "distrusted": selectors.distrusted,
-    "blocked": selectors.blocked,
-}
 CHANGES = {"follow": services.follow, "unfollow": services.unfollow, "clear": services.clear_level}
 LEVEL_CHOICES = {str(level): level for level in (*LEVELS, DISTRUST)}
 
 
 def friends(request: MemberRequest) -> HttpResponse:
     tab = request.GET.get("show", "following")
-    if tab not in TABS:
+    member, counts, number = request.user, selectors.circle_sizes(request.user), page_number(request)
+    if tab not in counts:
         raise Http404
-    page = page_of(TABS[tab](request.user), page_number(request), PAGE_SIZE)
+    circle, rows = selectors.Circle(tab), rows_for(number, PAGE_SIZE)
+    page = paged(fetch(lambda: circle.of(member)[rows]) if counts[tab] else [], number, PAGE_SIZE)
     context = {
         "tab": tab,
-        "counts": {name: members(request.user).count() for name, members in TABS.items()},
+        "counts": counts,
         "page": page,
         "people": selectors.acquaintances(request.user, page.items),
     }
@@ -63,7 +60,9 @@ def profile(request: Request, username: str) -> HttpResponse:
     """The first tab: every film that the member has rated or seen."""
     viewer, member = request.user, member_or_404(request, username)
     order, reverse = chosen(request, ORDERS), "reverse" in request.GET
-    page, total = films_seen(viewer, member, page_number(request), PAGE_SIZE, order=order, reverse=reverse)
+    page, total = films_seen(
+        viewer, member, page_number(request), PAGE_SIZE, rough_averages, order=order, reverse=reverse
+    )
     seen = {one.film_id: one for one in page.items}
     context = {
         "page": page,
@@ -72,7 +71,7 @@ def profile(request: Request, username: str) -> HttpResponse:
         "orders": ORDERS,
         "reverse": reverse,
         "films": [(seen[card.film.pk], card) for card in cards_for(viewer, films_in_order(seen))],
-        "friends": page_of(selectors.followed_by(viewer, member), 1, 12),
+        "friends": selectors.followed_page(viewer, member, 1, 12),
     }
     return render_tab(request, member, "accounts/profile.html", context)
 
@@ -80,7 +79,7 @@ def profile(request: Request, username: str) -> HttpResponse:
 @open_to_visitors
 def following(request: Request, username: str) -> HttpResponse:
     member = member_or_404(request, username)
-    page = page_of(selectors.followed_by(request.user, member), page_number(request), 60)
+    page = selectors.followed_page(request.user, member, page_number(request), 60)
     return render(request, "accounts/following.html", {"member": member, "page": page})
 
 

@@ -6,7 +6,8 @@ from django.db.models import Case, Count, Exists, F, OuterRef, QuerySet, When
 
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.core.finding import fetch_or_404
-from filmtrust.core.prepared import fetch, fetch_first
+from filmtrust.core.paging import Page, paged, rows_for
+from filmtrust.core.prepared import counted, fetch, fetch_first, fetch_sql
 from filmtrust.films.models import Film
 from filmtrust.ratings.models import STARS, Rating, Review, Viewing
 from filmtrust.trust.visibility import friend_ids
@@ -59,6 +60,13 @@ def ratings_by(viewer: Viewer, member: Member) -> QuerySet[Rating]:
     return Rating.objects.visible_to(viewer).filter(member=member)
 
 
+def latest_ratings(member: Member) -> QuerySet[Rating]:
+    """The member's own."""
+    return (
+        Rating.objects.filter(member=member).select_related("film").order_by(F("rated_at").desc(nulls_last=True), "-pk")
+    )
+
+
 def friends_ratings(member: Member) -> QuerySet[Rating]:
     """The ratings of the people whom the member follows, as far as the member may see them."""
     return Rating.objects.visible_to(member).filter(member__in=friend_ids(member))
@@ -75,6 +83,14 @@ def visible_reviews(viewer: Viewer) -> QuerySet[Review]:
     """Newest first, and those without a date last."""
     reviews = Review.objects.visible_to(viewer).select_related("member", "film")
     return reviews.order_by(F("written_at").desc(nulls_last=True), "-pk")
+
+
+def reviews_by(viewer: Viewer, member: Member, number: int, size: int) -> tuple[Page[Review], int]:
+    """A page, and how many there are."""
+    rows = rows_for(number, size)
+    found = fetch(lambda: visible_reviews(viewer).filter(member=member)[rows])
+    [(total,)] = fetch_sql(lambda: counted(Review.objects.visible_to(viewer).filter(member=member).values("pk")))
+    return paged(found, number, size), total
 
 
 def review_or_404(viewer: Viewer, pk: int) -> Review:

@@ -11,7 +11,8 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from filmtrust.accounts.models import Member
-from filmtrust.core.paging import Page, page_of
+from filmtrust.core.paging import Page, paged, rows_for
+from filmtrust.core.prepared import fetch
 from filmtrust.ratings.markup import to_plain_line
 from filmtrust.ratings.models import FilmList
 from filmtrust.social.models import Like, Notification, post_is_visible
@@ -75,22 +76,38 @@ def unread(member: Member) -> list[QuerySet[Any, Any]]:
 
 def lines(member: Member, number: int, size: int) -> Page[Line]:
     """The unread first, then the newest."""
-    rows = standing(member).filter(Q(is_read=False) | Q(created_at__gte=timezone.now() - KEPT_FOR))
-    groups = rows.values_list(*_LINE).annotate(count=Count("*"), latest=Max("created_at"))
-    page = page_of(groups.order_by("is_read", "-latest", "about", "text"), number, size)
-    newest_first = ["-created_at", "actor__username"]
-    ranked = rows.annotate(rank=Window(RowNumber(), partition_by=_LINE, order_by=newest_first))
-    shown = ranked.filter(about__in={group[0] for group in page.items}, rank__lte=NAMED).values("pk")
+    since, rows = timezone.now() - KEPT_FOR, rows_for(number, size)
+    page = paged(fetch(lambda: _groups(member, since)[rows]), number, size)
     named = defaultdict(list)
-    found = Notification.objects.filter(pk__in=[row["pk"] for row in shown]).order_by(*newest_first)
-    for row in found.select_related("actor", "review__film", "film_list", "comment"):
-        named[row.about, row.text, row.is_read].append(row)
+    if samples := [group[-1] for group in page.items]:
+        for row in fetch(lambda: _named(member, since, samples)):
+            named[row.about, row.text, row.is_read].append(row)
     stored = [_line(named[group[:3]], group[3]) for group in page.items if group[:3] in named]
     return Page((_new_followers_line(member) if number == 1 else []) + stored, number, page.has_next)
 
 
+def _kept(member: Member, since: datetime) -> QuerySet[Notification]:
+    return standing(member).filter(Q(is_read=False) | Q(created_at__gte=since))
+
+
+def _groups(member: Member, since: datetime) -> QuerySet[Notification, tuple[Any, ...]]:
+    groups = (
+        _kept(member, since).values_list(*_LINE).annotate(count=Count("*"), latest=Max("created_at"), sample=Max("pk"))
+    )
+    return groups.order_by("is_read", "-latest", "about", "text")
+
+
+def _named(member: Member, since: datetime, samples: list[int]) -> QuerySet[Notification]:
+    """The latest few of each line that is about the same thing as one of the samples."""
+    newest_first = ["-created_at", "actor__username"]
+    alike = _kept(member, since).filter(about__in=Notification.objects.filter(pk__in=samples).values("about"))
+    ranked = alike.annotate(rank=Window(RowNumber(), partition_by=_LINE, order_by=newest_first))
+    found = Notification.objects.filter(pk__in=ranked.filter(rank__lte=NAMED).values("pk")).order_by(*newest_first)
+    return found.select_related("actor", "review__film", "film_list", "comment")
+
+
 def _new_followers_line(member: Member) -> list[Line]:
-    actors = list(new_followers(member).annotate(count=Window(Count("*")))[:NAMED])
+    actors = fetch(lambda: new_followers(member).annotate(count=Window(Count("*")))[:NAMED])
     if not actors:
         return []
     return [Line(list(actors), actors[0].count - len(actors), FOLLOWED, FOLLOWERS_URL, is_read=False)]

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from django.db.models import Count, Q, QuerySet, Value
 
 from filmtrust.accounts.models import Member, Viewer
+from filmtrust.core.finding import fetch_or_404
 from filmtrust.core.paging import Page, paged, rows_for
 from filmtrust.core.prepared import Sql, fetch, fetch_sql, joined
+from filmtrust.ratings.lists.selectors import list_or_404
 from filmtrust.ratings.models import Review
-from filmtrust.ratings.selectors import RatedReview
+from filmtrust.ratings.selectors import RatedReview, review_or_404
 from filmtrust.social.models import Comment, Like, Post, on, post_field
 
 COMMENTS_ON_A_PAGE = 30
@@ -83,6 +85,14 @@ def comments_on(viewer: Viewer, post: Post) -> QuerySet[Comment]:
 
 def visible_comments(viewer: Viewer) -> QuerySet[Comment]:
     return Comment.objects.visible_to(viewer).select_related("member", "review", "film_list")
+
+
+def post_or_404(viewer: Viewer, kind: str, pk: int) -> Post:
+    return review_or_404(viewer, pk) if kind == "review" else list_or_404(viewer, pk)
+
+
+def comment_or_404(viewer: Viewer, pk: int) -> Comment:
+    return fetch_or_404(lambda: visible_comments(viewer).filter(pk=pk))
 
 
 def thread(viewer: Viewer, post: Post, page: int) -> Thread:

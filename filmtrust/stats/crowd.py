@@ -3,6 +3,7 @@
 The crowd is read from the last build's snapshot, which holds the members' shared ratings apart from the background's.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,7 +14,6 @@ from filmtrust.accounts.models import Member
 from filmtrust.ratings.models import STARS
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.models import Build
-from filmtrust.stats.groups import grouped
 from filmtrust.stats.history import Watched
 from recommender.arrays import Floats, Ints, blocks, lookup
 
@@ -120,12 +120,12 @@ def _gap(stars: Floats, crowd: Floats) -> Gap:
 
 
 def _genre_gaps(films: Sequence[Watched], stars: Floats, crowd: Floats) -> list[tuple[str, Gap]]:
-    place = {watched: at for at, watched in enumerate(films)}
-    gaps = []
-    for genre, some in grouped(films, lambda watched: watched.genres).items():
-        if len(some) >= FEWEST_IN_GENRE:
-            rows = np.array([place[watched] for watched in some])
-            gaps.append((genre, _gap(stars[rows], crowd[rows])))
+    places = defaultdict(list)
+    for at, watched in enumerate(films):
+        for genre in watched.genres:
+            places[genre].append(at)
+    enough = {genre: np.array(rows) for genre, rows in places.items() if len(rows) >= FEWEST_IN_GENRE}
+    gaps = [(genre, _gap(stars[rows], crowd[rows])) for genre, rows in enough.items()]
     gaps.sort(key=lambda pair: (-pair[1].difference, pair[1].crowd - pair[1].stars, pair[0]))
     del gaps[MOST_SHOWN:-MOST_SHOWN]
     return gaps

@@ -1,16 +1,16 @@
 """Totals, and films counted by what they have in common."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import TypeVar
+
+import numpy as np
 
 from filmtrust.ratings.models import STARS
 from filmtrust.ratings.selectors import Histogram
 from filmtrust.stats.history import Watch, Watched
-
-K = TypeVar("K")
+from recommender.arrays import Ints
 
 MOST_SHOWN = 8
 FEWEST_RATED = 3
@@ -54,7 +54,10 @@ class Summary:
 
 
 def summarise(films: Sequence[Watched], watches: Sequence[Watch]) -> Summary:
-    by_decade = grouped(films, lambda watched: [watched.year // 10 * 10] if watched.year else [])
+    by_decade = defaultdict(list)
+    for watched in films:
+        if watched.year:
+            by_decade[watched.year // 10 * 10].append(watched)
     decades = {start: group_of(f"{start}s", by_decade[start]) for start in sorted(by_decade)}
     repeated = sorted((one for one in films if one.times > 1), key=lambda one: (-one.times, -(one.stars or 0)))
     return Summary(
@@ -63,9 +66,11 @@ def summarise(films: Sequence[Watched], watches: Sequence[Watch]) -> Summary:
         without_runtime=sum(not watched.runtime for watched in films),
         rewatches=sum(watch.is_rewatch for watch in watches),
         ratings=Histogram(dict.fromkeys(STARS, 0) | Counter(_stars(films))),
-        genres=_ranking(films, lambda watched: watched.genres),
-        directors=_ranking(films, _directors, FEWEST_RATED_BY_DIRECTOR),
-        countries=_ranking(films, lambda watched: [watched.country] if watched.country else []),
+        genres=_ranking([(genre, one.stars) for one in films for genre in one.genres]),
+        directors=_ranking(
+            [(name, one.stars) for one in films for name in _directors(one.director)], FEWEST_RATED_BY_DIRECTOR
+        ),
+        countries=_ranking([(one.country, one.stars) for one in films if one.country]),
         decades=decades,
         favourite_decade=next(iter(_highest_rated(decades.values(), FEWEST_RATED)), None),
         tags=_tags(watches),
@@ -77,14 +82,6 @@ def hours_of(films: Iterable[Watched]) -> int:
     return round(sum((watched.runtime or 0) * watched.times for watched in films) / 60)
 
 
-def grouped(films: Iterable[Watched], keys: Callable[[Watched], Iterable[K]]) -> dict[K, list[Watched]]:
-    groups = defaultdict(list)
-    for watched in films:
-        for key in keys(watched):
-            groups[key].append(watched)
-    return groups
-
-
 def group_of(name: str, films: Sequence[Watched]) -> Group:
     stars = _stars(films)
     return Group(name, len(films), len(stars), fmean(stars) if stars else None)
@@ -94,14 +91,28 @@ def _stars(films: Iterable[Watched]) -> list[float]:
     return [watched.stars for watched in films if watched.stars]
 
 
-def _directors(watched: Watched) -> set[str]:
-    return set(map(str.strip, watched.director.split(","))) - {""}
+def _directors(credit: str) -> Iterable[str]:
+    return set(map(str.strip, credit.split(","))) - {""} if "," in credit else filter(None, [credit.strip()])
 
 
-def _ranking(films: Iterable[Watched], keys: Callable[[Watched], Iterable[str]], fewest: int = FEWEST_RATED) -> Ranking:
-    groups = [group_of(name, some) for name, some in grouped(films, keys).items()]
-    most_seen = sorted(groups, key=lambda group: (-group.count, -(group.average or 0), group.name))
-    return Ranking(len(groups), most_seen[:MOST_SHOWN], _highest_rated(groups, fewest))
+def _ranking(rows: list[tuple[str, float | None]], fewest: int = FEWEST_RATED) -> Ranking:
+    """From each film's groups, with its stars. There may be thousands, of which few are shown."""
+    names = sorted({name for name, _ in rows})  # ties keep this order
+    numbers = {name: number for number, name in enumerate(names)}
+    groups, stars = (
+        np.array([numbers[name] for name, _ in rows], int),
+        np.array([stars or 0 for _, stars in rows], float),
+    )
+    counts, rated = np.bincount(groups), np.bincount(groups, stars > 0)
+    averages = np.bincount(groups, stars) / np.maximum(rated, 1)
+
+    def first(order: Ints) -> list[Group]:
+        return [
+            Group(names[at], int(counts[at]), int(rated[at]), float(averages[at]) or None) for at in order[:MOST_SHOWN]
+        ]
+
+    best = np.lexsort((-rated, -averages))
+    return Ranking(len(names), first(np.lexsort((-averages, -counts))), first(best[rated[best] >= fewest]))
 
 
 def _highest_rated(groups: Iterable[Group], fewest: int) -> list[Group]:

@@ -1,16 +1,25 @@
 """What a member has seen, as far as one reader may know it. Every figure is worked out from this alone."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date
+from functools import cache
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from filmtrust.accounts.models import Member, Viewer
+from filmtrust.core.columns import plain
+from filmtrust.core.prepared import counted, fetch_sql
+from filmtrust.films.genres import by_genre
 from filmtrust.films.models import Film
 from filmtrust.ratings.models import BARE, Rating, Viewing
 from filmtrust.ratings.selectors import ratings_by, visible_viewings
+
+_FACTS = ("pk", "title", "year", "director", "country", "runtime", "poster")
 
 
 @dataclass(slots=True, eq=False)
@@ -18,16 +27,17 @@ class Watched:
     """One film. It is much quicker to make than a `Film`, and only a few are ever shown."""
 
     id: int
-    title: str
-    year: int | None
-    director: str
-    country: str
-    runtime: int | None
-    poster: str
-    genres: list[str] = field(default_factory=list)
     stars: float | None = None
     rated_on: date | None = None
     times: int = 1
+    # `describe` fills in the rest.
+    title: str = ""
+    year: int | None = None
+    director: str = ""
+    country: str = ""
+    runtime: int | None = None
+    poster: str = ""
+    genres: tuple[str, ...] = ()
 
     @property
     def film(self) -> Film:
@@ -42,7 +52,7 @@ class Watch:
     day: date | None
     stars: float | None = None
     is_rewatch: bool = False
-    tags: list[str] = field(default_factory=list)
+    tags: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -55,36 +65,50 @@ class History:
 
 def history_of(viewer: Viewer, member: Member, *, shared_only: bool = False) -> History:
     """With `shared_only`, an owner gets what other readers do."""
-    ratings, viewings = ratings_by(viewer, member), visible_viewings(viewer).filter(member=member)
-    secret: set[int] = set()
+    ratings = fetch_sql(lambda: plain(ratings_by(viewer, member).values_list("film", "stars", "rated_at", "private")))
+    viewings = fetch_sql(lambda: plain(_viewings(viewer, member)))
+    secret = {row[0] for row in ratings if row[-1]}
+    has_private = not shared_only and bool(secret or any(row[-1] for row in viewings))
     if shared_only:
-        secret = set(ratings.filter(private=True).values_list("film", flat=True))
-        ratings, viewings = ratings.filter(private=False), viewings.filter(private=False)
-    has_private = viewer == member and (ratings.filter(private=True).exists() | viewings.filter(private=True).exists())
+        ratings, viewings = ([row for row in rows if not row[-1]] for rows in (ratings, viewings))
 
-    films = _films(ratings, viewings)
-    for film, stars, rated_at in ratings.values_list("film", "stars", "rated_at"):
-        if watched := films.get(film):
-            watched.stars, watched.rated_on = stars, rated_at and rated_at.date()
-    entries = viewings.exclude(BARE).order_by("pk")
+    films = {film: Watched(film, stars, rated_at and rated_at.date()) for film, stars, rated_at, _ in ratings}
+    films |= {film: Watched(film) for film in {row[0] for row in viewings}.difference(films)}
+    decoded = cache(json.loads)
     diary = [
-        Watch(films[film], day, None if film in secret else stars, is_rewatch, tags)
-        for film, day, stars, is_rewatch, tags in entries.values_list(
-            "film", "watched_on", "shown_stars", "is_rewatch", "tags"
-        )
-        if film in films
+        Watch(films[film], day, None if shared_only and film in secret else stars, bool(is_rewatch), decoded(tags))
+        for film, day, stars, is_rewatch, tags, is_bare, _ in viewings
+        if not is_bare
     ]
     for watched, watches in by_film(diary).items():
         watched.times = len(watches)
         # Of two dated viewings, the later is a rewatch whether or not its box was ticked.
-        for watch in sorted((one for one in watches if one.day), key=lambda one: one.day or date.min)[1:]:
-            watch.is_rewatch = True
-    return History(list(films.values()), diary, has_private)
+        if len(watches) > 1:
+            for watch in sorted((one for one in watches if one.day), key=lambda one: one.day or date.min)[1:]:
+                watch.is_rewatch = True
+    return History([films[film] for film in sorted(films)], diary, has_private)
+
+
+def describe(films: Iterable[Watched]) -> None:
+    """Reads what the catalogue says of them. It is the dearest part, so a year asks only about its own."""
+    by_id = {watched.id: watched for watched in films}
+    ids = list(by_id)
+    for row in fetch_sql(lambda: plain(Film.objects.filter(pk__in=ids).values_list(*_FACTS))) if ids else ():
+        one = by_id[row[0]]
+        _, one.title, one.year, one.director, one.country, one.runtime, one.poster = row
+    for genre, some in by_genre(ids).items():
+        for film in some.tolist():
+            by_id[film].genres += (genre,)
 
 
 def size_of_history(viewer: Viewer, member: Member) -> int:
     """The number of ratings and viewings."""
-    return ratings_by(viewer, member).count() + Viewing.objects.visible_to(viewer).filter(member=member).count()
+    [counts] = fetch_sql(
+        lambda: counted(
+            *(kind.objects.visible_to(viewer).filter(member=member).values("member") for kind in (Rating, Viewing))
+        )
+    )
+    return int(sum(counts))
 
 
 def by_film(watches: Iterable[Watch]) -> dict[Watched, list[Watch]]:
@@ -94,11 +118,7 @@ def by_film(watches: Iterable[Watch]) -> dict[Watched, list[Watch]]:
     return found
 
 
-def _films(ratings: QuerySet[Rating], viewings: QuerySet[Viewing]) -> dict[int, Watched]:
-    ids = ratings.values("film").union(viewings.values("film"))
-    columns = ("pk", "title", "year", "director", "country", "runtime", "poster")
-    films = {row[0]: Watched(*row) for row in Film.objects.filter(pk__in=ids).order_by("pk").values_list(*columns)}
-    for film, genre in Film.genres.through.objects.filter(film__in=ids).values_list("film", "genre__name"):
-        if film in films:
-            films[film].genres.append(genre)
-    return films
+def _viewings(viewer: Viewer, member: Member) -> QuerySet[Any, Any]:
+    viewings = visible_viewings(viewer).filter(member=member).order_by("pk")
+    tags, is_bare = Cast("tags", TextField()), ExpressionWrapper(BARE, BooleanField())
+    return viewings.values_list("film", "watched_on", "shown_stars", "is_rewatch", tags, is_bare, "private")

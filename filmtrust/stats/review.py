@@ -32,7 +32,8 @@ def films_of(watches: Sequence[Dated]) -> list[Watched]:
     films = []
     for watched, some in by_film(watch for _, watch in watches).items():
         stars = next((watch.stars for watch in reversed(some) if watch.stars), watched.stars)
-        films.append(replace(watched, stars=stars, times=len(some)))
+        is_same = (stars, len(some)) == (watched.stars, watched.times)
+        films.append(watched if is_same else replace(watched, stars=stars, times=len(some)))
     return films
 
 

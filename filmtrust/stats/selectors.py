@@ -8,7 +8,7 @@ from filmtrust.stats.crowd import Comparison, compare_with_crowd
 from filmtrust.stats.dating import years_of
 from filmtrust.stats.groups import Group, Summary, summarise
 from filmtrust.stats.habits import Habits, habits_of
-from filmtrust.stats.history import Watched, history_of
+from filmtrust.stats.history import Watched, describe, history_of
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class YearInReview:
 def statistics(viewer: Viewer, member: Member, *, shared_only: bool = False) -> Statistics:
     """Over all that the viewer may see."""
     history = history_of(viewer, member, shared_only=shared_only)
+    describe(history.films)
     years = years_of(history)
     films = {year.number: {watch.watched for _, watch in year.watches} for year in years}
     return Statistics(
@@ -66,8 +67,10 @@ def year_in_review(viewer: Viewer, member: Member, number: int, *, shared_only: 
     years = {year.number: year for year in years_of(history)}
     if not (year := years.get(number)):
         return None
+    last = years.get(number - 1)
+    describe(watch.watched for _, watch in year.watches + (last.watches if last else []))
     films, before = review.films_of(year.watches), None
-    if last := years.get(number - 1):
+    if last:
         before = review.totals_of(review.up_to(last, today) if number == today.year else last.watches)
     return YearInReview(
         number=number,

@@ -1,16 +1,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.accounts.selectors import named
-from filmtrust.core.prepared import fetch, fetch_first
+from filmtrust.core.paging import Page, paged, rows_for
+from filmtrust.core.prepared import counted, fetch, fetch_first, fetch_sql
 from filmtrust.core.text import fold
 from filmtrust.trust.levels import DEFAULT_LEVEL, DISTRUST
 from filmtrust.trust.models import GenreLevel, Link
-from filmtrust.trust.visibility import follower_ids, friend_ids, may_address, may_see, visible_follows
+from filmtrust.trust.visibility import follower_ids, friend_ids, may_address, may_see, visible_members
 
 
 @dataclass(frozen=True)
@@ -88,20 +90,43 @@ def blocked(member: Member) -> QuerySet[Member]:
     return Member.objects.filter(blocks_in__blocker=member).order_by("username")
 
 
+class Circle(StrEnum):
+    FOLLOWING = "following"
+    FOLLOWERS = "followers"
+    MUTUAL = "mutual"
+    DISTRUSTED = "distrusted"
+    BLOCKED = "blocked"
+
+    def of(self, member: Member) -> QuerySet[Member]:
+        return dict(zip(Circle, (friends, followers, mutual_friends, distrusted, blocked), strict=True))[self](member)
+
+
+def circle_sizes(member: Member) -> dict[str, int]:
+    [sizes] = fetch_sql(lambda: counted(*(circle.of(member).order_by().values("pk") for circle in Circle)))
+    return dict(zip(map(str, Circle), sizes, strict=True))
+
+
+def followed_page(viewer: Viewer, member: Member, number: int, size: int) -> Page[Member]:
+    rows = rows_for(number, size)
+    return paged(fetch(lambda: followed_by(viewer, member)[rows]), number, size)
+
+
 def followed_by(viewer: Viewer, member: Member) -> QuerySet[Member]:
     """Someone's friends, as far as the viewer may see them."""
-    follows = visible_follows(viewer).filter(truster=member)
-    return Member.objects.filter(pk__in=follows.values("trusted")).order_by("username")
+    is_shown = Exists(visible_members(viewer).filter(pk=member.pk))
+    return visible_members(viewer).filter(is_shown, pk__in=friend_ids(member)).order_by("username")
 
 
 def find_people(viewer: Member, query: str) -> QuerySet[Member]:
     """Visible profiles by part of a name, newest first. A hidden one is found only by its whole username."""
     query = query.strip().removeprefix("@")
+    if not query:
+        return _others(viewer).filter(may_see(viewer)).order_by("-pk")
     matches = Q(username__icontains=query)
     if fold(query):
         matches |= Q(search_key__contains=fold(query))
-    found = _others(viewer).filter((may_see(viewer) & matches) | Q(pk__in=named(query).values("pk")))
-    return found.order_by("username" if query else "-pk")
+    is_named = Q(pk__in=named(query).values("pk"))
+    return _others(viewer).filter(matches, may_see(viewer) | is_named)  # indexes answer `matches` on its own
 
 
 def own_levels(member: Member) -> dict[int, int]:

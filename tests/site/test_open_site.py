@@ -4,7 +4,11 @@ import pytest
 
 from filmtrust.accounts.models import Member
 from filmtrust.accounts.services import invite
-from filmtrust.community.membership import admit, set_suspended
+from filmtrust.catalogue.merging import merge_films
+from filmtrust.community.membership import admit, delete_member, set_many_suspended, set_suspended
+from filmtrust.imports.services import start_import, undo
+from filmtrust.jobs.models import Job, Kind
+from filmtrust.jobs.runner import finish
 from filmtrust.ratings import averages
 from filmtrust.ratings.averages import film_histogram
 from filmtrust.ratings.models import Tally
@@ -15,9 +19,11 @@ from filmtrust.recommendations.selectors import well_known_films
 from filmtrust.recommendations.vouching import find_strangers
 from filmtrust.social.selectors import thread
 from filmtrust.social.services import like
+from filmtrust.stats.averages import rough_averages
 from filmtrust.trust.services import follow, set_level
 from tests.club import change_site, predict, set_visibility, signed_in
 from tests.open_club import joined, push, screened
+from tests.site.imports.files import rating_file
 
 
 def test_a_closed_clubs_average_is_the_plain_mean_at_once(club):
@@ -61,7 +67,8 @@ def test_every_public_average_holds_and_says_so(club):
     assert (ratings["average"], ratings["total"], ratings["weighted"]) == (pytest.approx(1.7), 17, True)
     assert (ratings["counts"]["1.5"], ratings["counts"]["5"]) == (5, 1)
     assert "weighted average" in browser.get(flop.get_absolute_url()).text
-    assert films_seen(reader, reader, 1, 9, order="average", reverse=True)[0].items[0].average == pytest.approx(1.7)
+    page, _ = films_seen(reader, reader, 1, 9, rough_averages, order="average", reverse=True)
+    assert page.items[0].average == pytest.approx(1.7)
     assert predict(club.members[5], flop).average == 1.7
     assert set(well_known_films(1, 3).items) == set(club.hits)
 
@@ -128,3 +135,29 @@ def test_a_crowded_film_is_one_query_and_keeps_up(club, monkeypatch, django_asse
         tallied = film_histogram(hit)
     averages.recount([])
     assert (tallied, tallied.total, Tally.objects.count()) == (film_histogram(hit), 5, 0)
+
+
+def test_a_crowded_films_average_is_current_after_every_change_with_no_build(club, monkeypatch):
+    monkeypatch.setattr("filmtrust.screening.job.CROWDED", 5)
+    film, (first, second, third, *_, last) = club.flops[0], club.members
+    screened()
+
+    def shown():
+        finish(Job.objects.filter(kind=Kind.IMPORT))
+        histogram = film_histogram(film)
+        return histogram.total, histogram.average
+
+    job = start_import(last, rating_file(4.5, "2020-01-01", film.title).encode(), "ratings.csv", preview=False)
+    assert shown() == (6, 2)
+    set_suspended(first, True)
+    assert shown() == (5, 2.1)
+    set_many_suspended([first.pk, second.pk], True)
+    assert shown() == (4, 2.25)
+    delete_member(third)
+    assert shown() == (3, 2.5)
+    undo(job)
+    assert shown() == (2, 1.5)
+    set_suspended(first, False)
+    assert (shown(), Tally.objects.filter(film=film.pk).exists()) == ((3, 1.5), True)
+    merge_films({club.hits[0].pk: film.pk})
+    assert shown() == (4, 4)

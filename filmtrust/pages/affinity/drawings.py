@@ -5,7 +5,7 @@ from math import sqrt
 from typing import Any
 
 from filmtrust.affinity.layout import CENTRE, INNER, OUTER, Point
-from filmtrust.affinity.network import Network, Node
+from filmtrust.affinity.network import Network
 from filmtrust.affinity.pairs import CLOSE
 from filmtrust.ratings.models import STARS
 
@@ -41,28 +41,29 @@ def _along(stars: float) -> int:
 
 def web(network: Network) -> dict[str, Any]:
     """Lines are given as the data of paths, on a grid of 100 by 100."""
-    nodes = {node.member: node for node in (*network.friends.items, *network.further)}
+    nodes = {node.member.pk: node for node in (*network.friends.items, *network.further)}
+    near = {
+        pk: [nodes[other].at for other in dict.fromkeys(member.pk for member in (*node.follows, *node.followers))]
+        for pk, node in nodes.items()
+    }
+    spelt = {node.at: f"{node.at.x} {node.at.y}" for node in nodes.values()} | {CENTRE: f"{CENTRE.x} {CENTRE.y}"}
 
-    def neighbours(node: Node) -> list[Node]:
-        return [nodes[member] for member in dict.fromkeys([*node.follows, *node.followers])]
+    def line(start: Point, end: Point) -> str:
+        return f"M{spelt[start]}L{spelt[end]}"
 
-    threads = [(node, other) for node in nodes.values() for other in neighbours(node) if node.at < other.at]
+    threads = [(node.at, other) for pk, node in nodes.items() for other in near[pk] if node.at < other]
     every = len(threads) // (MOST_THREADS + 1) + 1
     people = [
         {
             "node": node,
-            "spoke": _line(CENTRE, node.at),
-            "ties": "".join(_line(node.at, other.at) for other in neighbours(node)),
+            "spoke": line(CENTRE, node.at),
+            "ties": "".join(line(node.at, other) for other in near[pk]),
         }
-        for node in nodes.values()
+        for pk, node in nodes.items()
     ]
     return {
         "people": people,
-        "threads": "".join(_line(node.at, other.at) for node, other in threads[::every]),
+        "threads": "".join(line(*ends) for ends in threads[::every]),
         "centre": CENTRE,
         "rings": (INNER, OUTER),
     }
-
-
-def _line(start: Point, end: Point) -> str:
-    return f"M{start.x} {start.y}L{end.x} {end.y}"

@@ -3,6 +3,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
+from filmtrust.core.prepared import fetch
 from filmtrust.films.models import Film
 from filmtrust.films.search import search_films
 from filmtrust.films.selectors import film_or_404
@@ -45,7 +46,7 @@ def choose_film(request: MemberRequest) -> HttpResponse:
 
 def log(request: MemberRequest, film_id: int) -> HttpResponse:
     member, film = request.user, film_or_404(film_id)
-    is_rewatch = selectors.diary_entries(member, member).filter(film=film).exists()
+    is_rewatch = bool(fetch(lambda: selectors.diary_entries(member, member, film).values("pk")[:1]))
     form = form_for(
         ViewingForm, request.POST, None, watched_on=timezone.localdate(), is_rewatch=is_rewatch, as_rating=True
     )

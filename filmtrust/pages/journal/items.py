@@ -5,7 +5,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from filmtrust.core.errors import RefusedError
-from filmtrust.core.paging import page_of
+from filmtrust.core.paging import paged, rows_for
+from filmtrust.core.prepared import fetch
 from filmtrust.films.search import search_films
 from filmtrust.films.selectors import film_or_404
 from filmtrust.pages.base import (
@@ -19,13 +20,12 @@ from filmtrust.pages.base import (
 from filmtrust.pages.journal.forms import ListForm, NoteForm, form_for
 from filmtrust.pages.journal.lists import ITEMS_ON_A_PAGE, page_of_items
 from filmtrust.ratings.lists import selectors, services
-from filmtrust.ratings.models import FilmList
 
 LISTS_ON_A_PAGE = 30
 
 
 def arrange(request: MemberRequest, list_id: int) -> HttpResponse:
-    film_list, query = _editable(request, list_id), search_query(request)
+    film_list, query = selectors.editable_or_404(request.user, list_id), search_query(request)
     found = search_films(query, limit=6)
     notes = dict(film_list.items.filter(film__in=found).values_list("film", "note"))
     context = page_of_items(request, film_list)
@@ -40,7 +40,7 @@ def arrange(request: MemberRequest, list_id: int) -> HttpResponse:
 @action
 def change(request: MemberRequest, list_id: int, film_id: int) -> HttpResponse:
     """Answers with the page that asked, of which htmx takes the parts that have changed."""
-    film_list, film = _editable(request, list_id), film_or_404(film_id)
+    film_list, film = selectors.editable_or_404(request.user, list_id), film_or_404(film_id)
     service = services.remove_from_list if request.POST.get("turn") == "off" else services.add_to_list
     service(request.user, film_list, film)
     return redirect(next_page(request, film_list.get_absolute_url()))
@@ -48,7 +48,7 @@ def change(request: MemberRequest, list_id: int, film_id: int) -> HttpResponse:
 
 @action
 def move(request: MemberRequest, list_id: int, film_id: int) -> HttpResponse:
-    film_list, film = _editable(request, list_id), film_or_404(film_id)
+    film_list, film = selectors.editable_or_404(request.user, list_id), film_or_404(film_id)
     try:
         where = {"by": int(request.POST["by"])} if "by" in request.POST else {"to": int(request.POST.get("to", ""))}
     except ValueError:
@@ -59,7 +59,7 @@ def move(request: MemberRequest, list_id: int, film_id: int) -> HttpResponse:
 
 
 def note(request: MemberRequest, list_id: int, film_id: int) -> HttpResponse:
-    film_list = _editable(request, list_id)
+    film_list = selectors.editable_or_404(request.user, list_id)
     item = get_object_or_404(selectors.items_of(film_list), film=film_id)
     form = form_for(NoteForm, request.POST, item)
     if form.is_valid():
@@ -78,9 +78,6 @@ def film_lists(request: MemberRequest, film_id: int) -> HttpResponse:
         with refusal_shown_on(form):
             services.add_to_list(member, services.create_list(member, **form.cleaned_data), film)
             return redirect("film_lists", film_id)
-    page = page_of(selectors.lists_for_film(member, film), page_number(request), LISTS_ON_A_PAGE)
+    rows = rows_for(number := page_number(request), LISTS_ON_A_PAGE)
+    page = paged(fetch(lambda: selectors.lists_for_film(member, film)[rows]), number, LISTS_ON_A_PAGE)
     return render(request, "journal/film_lists.html", {"film": film, "page": page, "form": form})
-
-
-def _editable(request: MemberRequest, list_id: int) -> FilmList:
-    return get_object_or_404(selectors.editable_lists(request.user), pk=list_id)

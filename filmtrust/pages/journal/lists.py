@@ -4,12 +4,13 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.finding import or_404
 from filmtrust.core.links import full_url
-from filmtrust.core.paging import page_of
+from filmtrust.core.paging import paged, rows_for
+from filmtrust.core.prepared import fetch
 from filmtrust.pages.base import (
     MemberRequest,
     Request,
@@ -37,32 +38,29 @@ FRIENDS_ON_A_PAGE = 30
 @open_to_visitors
 def lists(request: Request, username: str) -> HttpResponse:
     member = member_or_404(request, username)
-    found = selectors.lists_of(request.user, member)
-    page = page_of(found, page_number(request), LISTS_ON_A_PAGE)
-    return render_tab(request, member, "journal/lists.html", {"page": page, "total": found.count()})
+    page, total = selectors.lists_page(request.user, member, page_number(request), LISTS_ON_A_PAGE)
+    return render_tab(request, member, "journal/lists.html", {"page": page, "total": total})
 
 
 @open_to_visitors
 def read(request: Request, list_id: int) -> HttpResponse:
     viewer = request.user
-    film_list = get_object_or_404(selectors.visible_lists(viewer), pk=list_id)
+    film_list = selectors.list_or_404(viewer, list_id)
     context = page_of_items(request, film_list) | discussion(request, film_list)
-    items = context["page"].items
+    items, owner = context["page"].items, film_list.member
     context |= {
         "rows": list(zip(items, cards_for(viewer, [item.film for item in items]), strict=True)),
-        "has_notes": film_list.items.exclude(note="").exists(),
-        "editors": [] if film_list.private else list(selectors.visible_editors(viewer, film_list)),
+        "editors": [] if film_list.private else fetch(lambda: selectors.visible_editors(viewer, owner, film_list)),
     }
-    if isinstance(viewer, Member):
-        context["seen_count"] = selectors.count_seen(viewer, film_list)
-        context["can_edit"] = selectors.editable_lists(viewer).filter(pk=list_id).exists()
     return render(request, "journal/list.html", context)
 
 
 def page_of_items(request: Request, film_list: FilmList) -> dict[str, Any]:
-    page = page_of(selectors.items_of(film_list), page_number(request), ITEMS_ON_A_PAGE)
+    page = selectors.items_page(film_list, page_number(request), ITEMS_ON_A_PAGE)
     before = (page.number - 1) * ITEMS_ON_A_PAGE
-    return {"list": film_list, "page": page, "before": before, "total": film_list.items.count()}
+    total, has_notes, seen, can_edit = selectors.overview(request.user, film_list)
+    context = {"list": film_list, "page": page, "before": before, "total": total, "has_notes": has_notes}
+    return context | ({"seen_count": seen, "can_edit": can_edit} if isinstance(request.user, Member) else {})
 
 
 def create(request: MemberRequest) -> HttpResponse:
@@ -74,7 +72,7 @@ def create(request: MemberRequest) -> HttpResponse:
 
 
 def edit(request: MemberRequest, list_id: int) -> HttpResponse:
-    film_list = _own_list(request, list_id)
+    film_list = selectors.own_list_or_404(request.user, list_id)
     form = form_for(ListForm, request.POST, film_list)
     if form.is_valid():
         services.edit_list(request.user, film_list, **form.cleaned_data)
@@ -84,28 +82,30 @@ def edit(request: MemberRequest, list_id: int) -> HttpResponse:
 
 @action
 def delete(request: MemberRequest, list_id: int) -> HttpResponse:
-    film_list = _own_list(request, list_id)
+    film_list = selectors.own_list_or_404(request.user, list_id)
     services.delete_list(request.user, film_list)
     messages.success(request, f"“{film_list.name}” is deleted.")
     return redirect("lists", request.user.username)
 
 
 def share(request: MemberRequest, list_id: int) -> HttpResponse:
-    film_list = _own_list(request, list_id)
-    page = page_of(friends(request.user), page_number(request), FRIENDS_ON_A_PAGE)
+    film_list = selectors.own_list_or_404(request.user, list_id)
+    member, number = request.user, page_number(request)
+    rows = rows_for(number, FRIENDS_ON_A_PAGE)
+    page = paged(fetch(lambda: friends(member)[rows]), number, FRIENDS_ON_A_PAGE)
     context = {
         "list": film_list,
         "link": full_url(request, film_list.get_absolute_url()),
         "page": page,
         "people": acquaintances(request.user, page.items),
-        "editors": set(selectors.editors_of(film_list)),
+        "editors": set(fetch(lambda: selectors.editors_of(member, film_list))),
     }
     return render(request, "journal/share.html", context)
 
 
 @action
 def set_editor(request: MemberRequest, list_id: int) -> HttpResponse:
-    film_list = _own_list(request, list_id)
+    film_list = selectors.own_list_or_404(request.user, list_id)
     friend = or_404(addressable(request.user, request.POST.get("friend", "")))
     change = services.remove_editor if request.POST.get("turn") == "off" else appoint_editor
     change(request.user, film_list, friend)
@@ -114,10 +114,6 @@ def set_editor(request: MemberRequest, list_id: int) -> HttpResponse:
 
 @action
 def step_down(request: MemberRequest, list_id: int) -> HttpResponse:
-    film_list = get_object_or_404(selectors.editable_lists(request.user), pk=list_id)
+    film_list = selectors.editable_or_404(request.user, list_id)
     services.remove_editor(request.user, film_list, request.user)
     return redirect(film_list)
-
-
-def _own_list(request: MemberRequest, list_id: int) -> FilmList:
-    return get_object_or_404(selectors.visible_lists(request.user), member=request.user, pk=list_id)

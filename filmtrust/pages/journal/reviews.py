@@ -2,7 +2,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from filmtrust.core.paging import page_of
 from filmtrust.films.models import Film
 from filmtrust.pages.base import MemberRequest, Request, member_or_404, open_to_visitors, page_number
 from filmtrust.pages.journal.forms import ReviewForm, form_for
@@ -10,7 +9,7 @@ from filmtrust.pages.journal.tabs import render_tab
 from filmtrust.pages.social.reactions import discussion
 from filmtrust.ratings import services
 from filmtrust.ratings.models import Review
-from filmtrust.ratings.selectors import visible_reviews, with_stars
+from filmtrust.ratings.selectors import review_or_404, reviews_by, with_stars
 from filmtrust.social.selectors import with_reactions
 
 PAGE_SIZE = 12
@@ -19,16 +18,15 @@ PAGE_SIZE = 12
 @open_to_visitors
 def reviews(request: Request, username: str) -> HttpResponse:
     member = member_or_404(request, username)
-    written = visible_reviews(request.user).filter(member=member)
-    page = page_of(written, page_number(request), PAGE_SIZE)
+    page, total = reviews_by(request.user, member, page_number(request), PAGE_SIZE)
     items = with_reactions(request.user, with_stars(request.user, page.items))
-    context = {"page": page, "total": written.count(), "items": items}
+    context = {"page": page, "total": total, "items": items}
     return render_tab(request, member, "journal/reviews.html", context)
 
 
 @open_to_visitors
 def read(request: Request, review_id: int) -> HttpResponse:
-    [item] = with_stars(request.user, [get_object_or_404(visible_reviews(request.user), pk=review_id)])
+    [item] = with_stars(request.user, [review_or_404(request.user, review_id)])
     context = {"item": item, "film": item.review.film} | discussion(request, item.review)
     return render(request, "journal/review_page.html", context)
 

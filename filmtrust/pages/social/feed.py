@@ -5,9 +5,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
+from filmtrust.core.prepared import fetch
 from filmtrust.pages.base import MemberRequest
 from filmtrust.pages.cards import Card, cards_for
-from filmtrust.social.feed.grouping import EPOCH
+from filmtrust.social.feed.events import EPOCH
 from filmtrust.social.feed.stories import Take, friends_feed
 from filmtrust.trust.selectors import friends
 
@@ -16,8 +17,8 @@ TICK = timedelta(microseconds=1)
 
 
 def feed(request: MemberRequest) -> HttpResponse:
-    before = _before(request)
-    found = friends_feed(request.user, PAGE_SIZE, before)
+    member, before = request.user, _before(request)
+    found = friends_feed(member, PAGE_SIZE, before)
     films = list({take.film.pk: take.film for story in found.stories for take in story.takes}.values())
     cards = {card.film.pk: card for card in cards_for(request.user, films)}
 
@@ -31,7 +32,7 @@ def feed(request: MemberRequest) -> HttpResponse:
         "stories": [(story, [with_card(take) for take in story.takes]) for story in found.stories],
         "is_first": before is None,
         "next": found.next_before and (found.next_before - EPOCH) // TICK,
-        "has_friends": bool(found.stories) or friends(request.user).exists(),
+        "has_friends": bool(found.stories or fetch(lambda: friends(member).order_by().values("pk")[:1])),
     }
     return render(request, "social/feed.html", context)
 

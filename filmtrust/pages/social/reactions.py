@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from filmtrust.pages.base import (
     MemberRequest,
@@ -18,8 +18,6 @@ from filmtrust.pages.base import (
 )
 from filmtrust.pages.forms import Text
 from filmtrust.pages.templatetags.social import anchor
-from filmtrust.ratings.lists.selectors import visible_lists
-from filmtrust.ratings.selectors import visible_reviews
 from filmtrust.social import selectors, services
 from filmtrust.social.models import LONGEST_COMMENT, Comment, Post
 
@@ -43,7 +41,7 @@ def discussion(request: Request, post: Post) -> dict[str, Any]:
 
 @action
 def like(request: MemberRequest, kind: str, post_id: int) -> HttpResponse:
-    post = _post_or_404(request, kind, post_id)
+    post = selectors.post_or_404(request.user, kind, post_id)
     (services.unlike if request.POST.get("turn") == "off" else services.like)(request.user, post)
     if not request.htmx:
         return go_back(request, f"#like-{anchor(post)}")
@@ -52,7 +50,7 @@ def like(request: MemberRequest, kind: str, post_id: int) -> HttpResponse:
 
 def add_comment(request: MemberRequest, kind: str, post_id: int) -> HttpResponse:
     """A comment that is refused comes back on a page of its own, with what was typed."""
-    post = _post_or_404(request, kind, post_id)
+    post = selectors.post_or_404(request.user, kind, post_id)
     form = CommentForm(request.POST or None)
     if form.is_valid():
         with refusal_shown_on(form):
@@ -62,21 +60,15 @@ def add_comment(request: MemberRequest, kind: str, post_id: int) -> HttpResponse
 
 @open_to_visitors
 def comment(request: Request, comment_id: int) -> HttpResponse:
-    return redirect(_place_of(request, get_object_or_404(selectors.visible_comments(request.user), pk=comment_id)))
+    return redirect(_place_of(request, selectors.comment_or_404(request.user, comment_id)))
 
 
 @action
 def delete_comment(request: MemberRequest, comment_id: int) -> HttpResponse:
-    comment = get_object_or_404(selectors.visible_comments(request.user), pk=comment_id)
+    comment = selectors.comment_or_404(request.user, comment_id)
     services.delete_comment(request.user, comment)
     messages.success(request, "The comment is deleted.")
     return go_back(request)
-
-
-def _post_or_404(request: Request, kind: str, post_id: int) -> Post:
-    if kind == "review":
-        return get_object_or_404(visible_reviews(request.user), pk=post_id)
-    return get_object_or_404(visible_lists(request.user), pk=post_id)
 
 
 def _place_of(request: Request, comment: Comment) -> str:

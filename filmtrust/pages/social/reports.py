@@ -2,8 +2,8 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from filmtrust.accounts.selectors import named
-from filmtrust.pages.base import MemberRequest, refusal_shown_on
+from filmtrust.core.finding import fetch_or_404
+from filmtrust.pages.base import MemberRequest, member_or_404, refusal_shown_on
 from filmtrust.pages.forms import Text
 from filmtrust.social import reports
 from filmtrust.social.models import LONGEST_DETAILS, Report
@@ -21,8 +21,8 @@ class ReportForm(forms.Form):
 
 
 def report(request: MemberRequest, kind: str, subject_id: int = 0, username: str = "") -> HttpResponse:
-    wanted = named(username).values("pk") if username else [subject_id]
-    subject = get_object_or_404(reports.reportable(request.user, kind), pk__in=wanted)
+    member, sort, pk = request.user, Report.Kind(kind), member_or_404(request, username).pk if username else subject_id
+    subject = fetch_or_404(lambda: reports.reportable(member, sort).filter(pk=pk))
     form = ReportForm(request.POST or None)
     if form.is_valid():
         with refusal_shown_on(form):

@@ -3,19 +3,21 @@
 There is no table of events: the records themselves are read, so a feed always shows today's visibility.
 """
 
-from datetime import UTC, datetime
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
 from enum import IntEnum
-from functools import cache
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
-from django.db.models.expressions import RawSQL
 
-from filmtrust.accounts.models import Member
-from filmtrust.core.bulk import stored
 from filmtrust.core.models import Source
+from filmtrust.core.prepared import Sql, fetch_sql, joined
 from filmtrust.ratings.models import BARE, FilmList, Rating, Review, Viewing
-from filmtrust.social.statements import joined, rows_of
+
+MANY_AUTHORS = 30
+SPANS = (timedelta(7), timedelta(90))
+"""With many authors, these are tried before their whole past."""
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Kind(IntEnum):
@@ -35,48 +37,48 @@ class Event(NamedTuple):
 
 
 class Events:
-    def __init__(self, authors: QuerySet[Member]) -> None:
-        """The reader must be allowed to see these members' profiles."""
-        marked = authors.order_by().values("pk", "source")
-        self._authors, self._parameters = joined("WITH author (id, source_id) AS ({})", "", [marked])
+    def __init__(self, authors: Sequence[tuple[int, str | None]]) -> None:
+        """Their ids, each with the kind of its source. The reader must be allowed to see their profiles."""
+        self._authors = [pk for pk, _ in authors]
+        self._simulated = [pk for pk, origin in authors if origin == Source.Kind.SIMULATION] or None
 
     def moment_of(self, number: int, before: datetime) -> datetime | None:
         """When the nth latest was made, if there are so many."""
-        latest = f"WHERE moment < %s ORDER BY moment DESC LIMIT {number}"
-        rows = self._read("moment", latest, [before], f"ORDER BY 1 DESC LIMIT 1 OFFSET {number - 1}")
-        return rows[0][0].replace(tzinfo=UTC) if rows else None
+        starts = [before - span for span in SPANS if len(self._authors) > MANY_AUTHORS]
+        return next(filter(None, (self._nth(number, start, before) for start in [*starts, EPOCH])), None)
 
     def between(self, start: datetime, end: datetime) -> list[Event]:
         """Newest first."""
-        rows = self._read("*", "WHERE moment >= %s AND moment < %s", [start, end])
+        authors, simulated = self._authors, self._simulated
+        rows = fetch_sql(lambda: joined("{}", " UNION ALL ", _tables(authors, simulated, start, end)))
         return sorted((Event(row[0].replace(tzinfo=UTC), *row[1:]) for row in rows), reverse=True)
 
-    def _read(self, columns: str, each: str, bounds: list[datetime], ending: str = "") -> list[tuple[Any, ...]]:
-        parts, parameters = [], list(self._parameters)
-        for sql, values in _tables():
-            parts.append(f"SELECT * FROM (SELECT {columns} FROM ({sql}) AS event {each}) AS part")
-            parameters += [*values, *map(stored, bounds)]
-        return rows_of(f"{self._authors} {' UNION ALL '.join(parts)} {ending}", parameters)
+    def _nth(self, number: int, start: datetime, end: datetime) -> datetime | None:
+        authors, simulated, skipped = self._authors, self._simulated, number - 1
+
+        def write() -> Sql:
+            moments = (table.values("moment") for table in _tables(authors, simulated, start, end))
+            sql, parameters = joined("{}", " UNION ALL ", moments)
+            return f"{sql} ORDER BY 1 DESC LIMIT 1 OFFSET %s", [*parameters, skipped]
+
+        rows = fetch_sql(write)
+        return rows[0][0].replace(tzinfo=UTC) if rows else None
 
 
-@cache
-def _tables() -> list[tuple[str, list[Any]]]:
+def _tables(
+    authors: list[int], simulated: list[int] | None, start: datetime, end: datetime
+) -> Iterator[QuerySet[Any, Any]]:
     """What was typed, which has indexes of its own, and what the simulation made up. Never an import or a data set."""
-    simulation = Source.objects.filter(kind=Source.Kind.SIMULATION)
-    sql, values = joined("SELECT id FROM author WHERE source_id IN ({})", "", [simulation.values("pk")])
-    origins = (
-        Q(member__in=RawSQL("SELECT id FROM author", []), source=None),
-        Q(Exists(simulation.filter(pk=OuterRef("source"))), member__in=RawSQL(sql, values)),
-    )
+    origins = [Q(member__in=authors, source=None)]
+    if simulated is not None:
+        simulation = Source.objects.filter(kind=Source.Kind.SIMULATION, pk=OuterRef("source"))
+        origins.append(Q(Exists(simulation), member__in=simulated))
     kinds: list[tuple[Kind, QuerySet[Any], str, F | Value]] = [
         (Kind.RATING, Rating.objects.pooled(), "rated_at", F("film")),
         (Kind.VIEWING, Viewing.objects.pooled().exclude(BARE), "logged_at", F("film")),
         (Kind.REVIEW, Review.objects.pooled(), "written_at", F("film")),
         (Kind.LIST, FilmList.objects.named().pooled(), "created_at", Value(0)),
     ]
-    queries = (
-        records.filter(origin).values(moment=F(moment), kind=Value(int(kind)), row=F("pk"), who=F("member"), what=film)
-        for kind, records, moment, film in kinds
-        for origin in origins
-    )
-    return [joined("{}", "", [query]) for query in queries]
+    for kind, records, moment, film in kinds:
+        events = records.values(moment=F(moment), kind=Value(int(kind)), row=F("pk"), who=F("member"), what=film)
+        yield from (events.filter(origin, moment__gte=start, moment__lt=end) for origin in origins)

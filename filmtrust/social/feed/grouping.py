@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
-from filmtrust.social.feed.events import Event, Events, Kind
+from filmtrust.social.feed.events import EPOCH, Event, Events, Kind
 
 SITTING = timedelta(hours=12)
 """What a member does about one film is one act, until they pause for this long."""
@@ -14,7 +14,6 @@ MOST_APART = {Kind.REVIEW: 3, Kind.LIST: 3, Kind.VIEWING: 2, Kind.RATING: 2}
 EVENTS_PER_ITEM = 3
 """A guess at how far back to read."""
 DAY = timedelta(days=1)
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass

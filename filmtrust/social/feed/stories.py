@@ -1,5 +1,6 @@
 """A feed's items, with all that a reader is shown of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,8 +10,9 @@ from django.utils import timezone
 
 from filmtrust.accounts.models import Member, Viewer, Visibility
 from filmtrust.core.models import Site
+from filmtrust.core.prepared import fetch
 from filmtrust.films.models import Film
-from filmtrust.ratings.lists.selectors import visible_lists, with_covers
+from filmtrust.ratings.lists.selectors import add_covers, visible_lists, with_size
 from filmtrust.ratings.models import FilmList, Rating, Viewing
 from filmtrust.ratings.selectors import visible_reviews, visible_viewings, with_stars
 from filmtrust.social.feed.events import Events, Kind
@@ -56,18 +58,23 @@ class Feed:
 
 def friends_feed(member: Member, size: int, before: datetime | None = None) -> Feed:
     """What the people whom the member follows have shared, newest first. It reads no level."""
-    return _feed(member, visible_members(member).filter(pk__in=friend_ids(member)), size, before)
+    friends = fetch(lambda: visible_members(member).filter(pk__in=friend_ids(member)).values_list("pk", "source__kind"))
+    return _feed(member, friends, size, before)
 
 
 def feed_of(viewer: Viewer, author: Member, size: int) -> Feed:
-    return _feed(viewer, visible_members(viewer).filter(pk=author.pk), size, None)
+    return _feed(
+        viewer, list(visible_members(viewer).filter(pk=author.pk).values_list("pk", "source__kind")), size, None
+    )
 
 
 def has_public_feed(member: Member) -> bool:
     return member.visibility == Visibility.PUBLIC and Site.current().open_to_visitors
 
 
-def _feed(viewer: Viewer, authors: QuerySet[Member], size: int, before: datetime | None) -> Feed:
+def _feed(viewer: Viewer, authors: list[tuple[int, str | None]], size: int, before: datetime | None) -> Feed:
+    if not authors:
+        return Feed([], None)
     items, next_before = items_before(Events(authors), before or timezone.now(), size)
     if not items:
         return Feed([], next_before)
@@ -79,16 +86,19 @@ class _Records:
     """The rows behind some acts, read once for a whole page. Any that has just gone is left out."""
 
     def __init__(self, viewer: Viewer, acts: list[Act]) -> None:
-        def behind(kind: Kind, rows: QuerySet[Any]) -> dict[int, Any]:
-            return rows.in_bulk([act.records[kind] for act in acts if kind in act.records])
-
-        self.members = Member.objects.in_bulk({act.member for act in acts})
-        self.films = Film.objects.in_bulk({act.film for act in acts})
-        self.ratings = behind(Kind.RATING, Rating.objects.visible_to(viewer))
-        self.viewings = behind(Kind.VIEWING, visible_viewings(viewer))
-        self.lists = behind(Kind.LIST, with_covers(visible_lists(viewer)))
-        reviews = with_stars(viewer, list(behind(Kind.REVIEW, visible_reviews(viewer)).values()))
-        self.reviews = {item.review.pk: item for item in with_reactions(viewer, reviews)}
+        members, films = [act.member for act in acts], [act.film for act in acts]
+        ratings, viewings, reviews, lists = (
+            [act.records[kind] for act in acts if kind in act.records] for kind in Kind
+        )
+        self.members = _by_id(members, lambda: Member.objects.filter(pk__in=members))
+        self.films = _by_id(films, lambda: Film.objects.filter(pk__in=films))
+        self.ratings = _by_id(ratings, lambda: Rating.objects.visible_to(viewer).filter(pk__in=ratings).only("stars"))
+        self.viewings = _by_id(viewings, lambda: visible_viewings(viewer).filter(pk__in=viewings))
+        self.lists = _by_id(lists, lambda: with_size(visible_lists(viewer)).filter(pk__in=lists))
+        add_covers(self.lists.values())
+        written = _by_id(reviews, lambda: visible_reviews(viewer).filter(pk__in=reviews))
+        rated = with_stars(viewer, list(written.values()))
+        self.reviews = {item.review.pk: item for item in with_reactions(viewer, rated)}
 
     def story(self, item: Item) -> Story | None:
         shown, member = item[:SHOWN_OF_A_BURST], self.members.get(item[0].member)
@@ -106,6 +116,10 @@ class _Records:
             return None
         stars = (review and review.stars) or (viewing and viewing.shown_stars) or (rating and rating.stars)
         return Take(self.films[act.film], stars or None, viewing, review)
+
+
+def _by_id(ids: list[int], write: Callable[[], QuerySet[Any]]) -> dict[int, Any]:
+    return {row.pk: row for row in fetch(write)} if ids else {}
 
 
 def _verb(item: Item, takes: list[Take]) -> str:
