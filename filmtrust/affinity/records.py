@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
@@ -23,13 +24,26 @@ MOST_FRIENDS = 1_000
 NUDGES = (Advice.TRUST_MORE, Advice.TRUST_LESS)
 
 
+class Friend(NamedTuple):
+    """Enough to name a member. It is much quicker to make, and only a page of them is shown."""
+
+    pk: int
+    username: str
+    display_name: str
+    source_id: int | None
+
+
 @dataclass(frozen=True)
 class Standing:
-    member: Member
+    friend: Friend
     films: int
     """Those that count: both rated them, and theirs is not known to have come second."""
     record: Record | None
     nudge: Advice | None
+
+    @cached_property
+    def member(self) -> Member:
+        return Member(**self.friend._asdict())
 
 
 def record_of(member: Member, other: Member, pairs: Pairs) -> Record | None:
@@ -38,7 +52,8 @@ def record_of(member: Member, other: Member, pairs: Pairs) -> Record | None:
 
 def standing_of(member: Member, other: Member, pairs: Pairs) -> Standing:
     levels = dict(fetch(lambda: member.links_out.filter(trusted=other, following=True).values_list("trusted", "level")))
-    return _standings(member, {other: pairs}, levels)[0]
+    friend = Friend(other.pk, other.username, other.display_name, other.source_id)
+    return _standings(member, {friend: pairs}, levels)[0]
 
 
 def standings(member: Member) -> list[Standing]:
@@ -46,10 +61,7 @@ def standings(member: Member) -> list[Standing]:
     rows = fetch(lambda: _friends(member)[:MOST_FRIENDS])
     levels = {row[0]: row[-1] for row in rows}
     pairs = pairs_with(member, levels)
-    friends = {
-        Member(pk=pk, username=username, display_name=name, source_id=source): pairs[pk]
-        for pk, username, name, source, _ in rows
-    }
+    friends = {Friend(*row[:-1]): pairs[row[0]] for row in rows}
     return sorted(_standings(member, friends, levels), key=_rank)
 
 
@@ -58,7 +70,7 @@ def _friends(member: Member) -> QuerySet[Link, tuple[Any, ...]]:
     return links.values_list("trusted", "trusted__username", "trusted__display_name", "trusted__source", "level")
 
 
-def _standings(member: Member, others: Mapping[Member, Pairs], levels: Mapping[int, int | None]) -> list[Standing]:
+def _standings(member: Member, others: Mapping[Friend, Pairs], levels: Mapping[int, int | None]) -> list[Standing]:
     """Only those in `levels`, whom the member follows, can bring a nudge."""
     dismissed = set(
         fetch(lambda: Dismissal.objects.filter(member=member, advice__in=NUDGES).values_list("about", "advice"))
@@ -74,8 +86,8 @@ def _standings(member: Member, others: Mapping[Member, Pairs], levels: Mapping[i
 def _rank(standing: Standing) -> tuple[int, float, str]:
     record = standing.record
     if record is None or record.verdict is Verdict.EARLY:
-        return len(Verdict), -standing.films, standing.member.username
-    return list(Verdict).index(record.verdict), -record.bound(-LIKELY), standing.member.username
+        return len(Verdict), -standing.films, standing.friend.username
+    return list(Verdict).index(record.verdict), -record.bound(-LIKELY), standing.friend.username
 
 
 def _records(member: Member, others: Mapping[int, Pairs]) -> list[tuple[int, Record | None]]:

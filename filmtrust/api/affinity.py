@@ -150,7 +150,7 @@ class TrackRecords(View):
     @operation(paged(StandingReply), query=PageQuery)
     def get(self) -> Any:
         """Your friends, from the best guide down"""
-        return self.pager.reply(self.pager.among(standings(self.member), lambda standing: standing.member.pk))
+        return self.pager.reply(self.pager.among(standings(self.member), lambda standing: standing.friend.pk))
 
 
 class Nudge(View):

@@ -14,7 +14,7 @@ def constraints():
 @transaction.atomic
 def copy_ratings(*rows):
     with indexed_afterwards(Rating):
-        assert "histogram" not in constraints()
+        assert "raters" not in constraints()
         copy_rows(Rating, ["member_id", "film_id"], rows, common={"stars": 4, "private": False})
     connection.check_constraints()
 
