@@ -14,7 +14,7 @@ def kill_trapped_worker(club):
     club.clear_traps()
 
 
-@pytest.mark.parametrize("trap", ["refresh.computed", "build.saving", "step.computed"])
+@pytest.mark.parametrize("trap", ["refresh.computed", "build.saving", "step.computed", "pick.computed"])
 def test_a_worker_is_killed_during_a_refresh_or_a_build(club, trap):
     [(before,)] = club.query("SELECT max(id) FROM recommendations_build")
     club.set_trap(trap)

@@ -1,4 +1,5 @@
 import signal
+from contextlib import suppress
 
 import redis
 
@@ -57,7 +58,8 @@ def test_the_brokers_file_is_damaged_or_deleted(club):
     broker = club.data / "broker.sqlite3"
     for harm in (write_over, lambda file: file.unlink()):
         for file in club.data.glob("broker.sqlite3*"):
-            harm(file)
+            with suppress(FileNotFoundError):  # the site may be mending it already
+                harm(file)
         club.rate()
         club.recovers()
         wait_until(lambda: broker.exists() and broker.read_bytes().startswith(b"SQLite"))
