@@ -42,12 +42,12 @@ class Channel(sqlalchemy.Channel):
 
     def _new_queue(self, queue: str, **_: Any) -> None:
         with _polls.catching(*_FAULTS), self._mending():  # failing that, its first message makes it
-            self._get_or_create(queue)
+            super()._new_queue(queue)
 
     def _size(self, queue: str) -> int:
         return 0  # asked whenever a queue is declared, and never used
 
-    def _put(self, queue: str, message: Any, **_: Any) -> None:
+    def _put(self, queue: str, message: Any, **_: Any) -> None:  # type: ignore[override]  # the stubs disagree
         with self._mending():
             super()._put(queue, message)
 
