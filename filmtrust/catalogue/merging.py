@@ -14,6 +14,7 @@ from filmtrust.films.models import Film, FilmName
 from filmtrust.films.recording import fill_in
 from filmtrust.films.selectors import facts_of, listed_films, references_to_films
 from filmtrust.jobs.services import announce_change
+from filmtrust.ratings.averages import forget_tallies
 from filmtrust.ratings.models import ListItem, Rating, Review, Viewing
 from filmtrust.recommendations.services import request_build
 
@@ -46,6 +47,7 @@ def merge_films(kept_by_duplicate: Mapping[int, int]) -> None:
     while facts:  # several duplicates of one film take turns
         turn = {kept_by_duplicate[duplicate]: duplicate for duplicate in facts}
         fill_in({film: facts.pop(duplicate) for film, duplicate in turn.items()})
+    forget_tallies(duplicates | kept)
     announce_change(*raters, shared=False)
     request_build()
 

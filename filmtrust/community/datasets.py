@@ -18,6 +18,7 @@ from filmtrust.core.models import Source
 from filmtrust.films.facts import Facts
 from filmtrust.films.models import Film
 from filmtrust.films.recording import create_films
+from filmtrust.ratings.averages import forget_tallies
 from filmtrust.ratings.models import STARS, Rating
 from filmtrust.recommendations.services import request_build
 from filmtrust.trust.levels import DEFAULT_LEVEL, DISTRUST, band
@@ -54,6 +55,7 @@ def load_dataset(data: Dataset, *, rescale: bool = False) -> Loaded:
         for level in np.unique(levels).tolist():
             rows = _rows(trusters[levels == level], trusted[levels == level])
             store(["truster_id", "trusted_id"], rows, common={**_stance(level), "created_at": now, **origin})
+    forget_tallies()
     request_build()
     return Loaded(len(members), len(films), data.ratings.nnz, data.links.nnz)
 

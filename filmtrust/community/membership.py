@@ -19,6 +19,7 @@ from filmtrust.exports.services import review_exports
 from filmtrust.films.selectors import unused_films
 from filmtrust.jobs.models import Kind, Priority
 from filmtrust.jobs.services import announce_change, announce_visibility, enqueue
+from filmtrust.ratings.averages import keeping_tallies
 from filmtrust.recommendations.services import request_build
 from filmtrust.social.services import announce_arrival
 from filmtrust.trust.services import follow
@@ -71,7 +72,8 @@ def set_suspended(member: Member, suspended: bool) -> None:
     """A suspended member cannot sign in, and is hidden from everyone."""
     if suspended:
         _keep_an_admin(member)
-    Member.objects.filter(pk=member.pk).update(is_active=not suspended)
+    with keeping_tallies(member.pk):
+        Member.objects.filter(pk=member.pk).update(is_active=not suspended)
     announce_visibility(member.pk)
     review_exports()
 
@@ -79,8 +81,9 @@ def set_suspended(member: Member, suspended: bool) -> None:
 @atomic
 def set_many_suspended(member_ids: Collection[int], suspended: bool) -> None:
     """The same for any number of members, of whom staff are passed over."""
-    for batch in batches(member_ids):
-        Member.objects.filter(pk__in=batch, is_staff=False, is_superuser=False).update(is_active=not suspended)
+    with keeping_tallies(*member_ids):
+        for batch in batches(member_ids):
+            Member.objects.filter(pk__in=batch, is_staff=False, is_superuser=False).update(is_active=not suspended)
     announce_change(*member_ids, shared=True)
     request_build()
     review_exports()
@@ -104,7 +107,8 @@ def delete_member(member: Member) -> None:
     history = LogEntry.objects.filter(content_type=get_content_type_for_model(member), object_id=str(member.pk))
     history.update(object_repr="A deleted member")
     review_exports()
-    member.delete()
+    with keeping_tallies(member.pk):
+        member.delete()
     unused_films().filter(source__in=sources).delete()  # what only their imports brought
     request_build()
     enqueue(Kind.REFRESH, followers, Priority.FRIENDS_CHANGE)

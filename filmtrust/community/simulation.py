@@ -18,11 +18,13 @@ from filmtrust.community.misjudgements import add_misjudgements
 from filmtrust.community.nights import add_nights
 from filmtrust.core.bulk import insert_rows
 from filmtrust.core.models import Site, Source
+from filmtrust.core.prepared import fetch
 from filmtrust.core.text import fold
 from filmtrust.exports.services import review_exports
 from filmtrust.films.models import Film
 from filmtrust.films.selectors import listed_films
 from filmtrust.films.starter import load_starter_catalogue
+from filmtrust.ratings.averages import forget_tallies
 from filmtrust.recommendations.services import request_build, start_afresh
 from filmtrust.trust.levels import blur
 from filmtrust.trust.models import Link
@@ -34,7 +36,7 @@ HOST_LEVELS = (4, 9, 5, 8, 6, 8, 3, 9)
 
 
 def has_simulation() -> bool:
-    return Source.objects.filter(kind=Source.Kind.SIMULATION).exists()
+    return bool(fetch(lambda: Source.objects.filter(kind=Source.Kind.SIMULATION).values("pk")[:1]))
 
 
 @transaction.atomic
@@ -55,6 +57,7 @@ def add_simulation() -> None:
     _create_links(links, source)
     for add in (add_misjudgements, add_genre_levels, add_chatter, add_nights):
         add(source, ids)
+    forget_tallies()
     request_build()
 
 
@@ -72,6 +75,7 @@ def remove_simulation() -> None:
     """Deletes the simulated members, all that they recorded, every link to them and every result they shaped."""
     review_exports()
     if Source.objects.filter(kind=Source.Kind.SIMULATION).delete()[0]:
+        forget_tallies()
         start_afresh()
 
 

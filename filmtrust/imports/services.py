@@ -19,6 +19,7 @@ from filmtrust.imports.selectors import scores
 from filmtrust.imports.writing import move_items
 from filmtrust.jobs.models import Job, Kind, Priority
 from filmtrust.jobs.services import announce_change, enqueue, retry
+from filmtrust.ratings.averages import keeping_tallies
 
 MOST_OPEN = 20
 MOST_A_DAY = 200
@@ -177,7 +178,8 @@ def settle(item: Item, outcome: Outcome, film: Film | None = None) -> None:
     marks = {"is_settled": True, "is_apart": outcome == Outcome.CREATED, "is_loose": outcome == Outcome.MATCHED}
     items.update(outcome=outcome, film=film, effect="", reason=reason, **marks)
     if job.has_started:
-        move_items(list(items.select_related("of").order_by("of", "pk")), earlier)
+        with keeping_tallies(job.member_id):
+            move_items(list(items.select_related("of").order_by("of", "pk")), earlier)
         announce_change(job.member_id, shared=True)
     item.refresh_from_db()
 

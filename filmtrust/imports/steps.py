@@ -24,6 +24,7 @@ from filmtrust.imports.writing import account, lists, withdraw_films, write_item
 from filmtrust.jobs.models import Kind, Priority
 from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import announce_change, enqueue
+from filmtrust.ratings.averages import keeping_tallies
 from filmtrust.ratings.models import Rating
 from filmtrust.recommendations.services import request_build
 
@@ -142,7 +143,8 @@ def _write_some(job: Import) -> None:
         job.has_started = True
         lists.make_lists(job, range(len(job.history.lists)))
     if items := list(job.items.filter(outcome__in=IMPORTED, effect="").order_by("pk")[:ITEMS_PER_STEP]):
-        write_items(job, items)
+        with keeping_tallies(job.member_id):
+            write_items(job, items)
         move_to(job, Status.IMPORTING)
         return
     if job.restores_account and job.history.profile and job.earlier_profile is None:
@@ -157,7 +159,8 @@ def _write_some(job: Import) -> None:
 def _withdraw_some(job: Import) -> None:
     written = job.items.exclude(effect="").filter(film__isnull=False).values_list("film", flat=True)
     if film_ids := set(written[:ITEMS_PER_STEP]):
-        withdraw_films(job, film_ids)
+        with keeping_tallies(job.member_id):
+            withdraw_films(job, film_ids)
         move_to(job, Status.UNDOING)
         return
     if job.has_started:

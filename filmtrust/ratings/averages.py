@@ -1,15 +1,18 @@
 """Films' public averages. Most are counted as they are read, and the most rated are kept counted in a `Tally`."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.bulk import batches
+from filmtrust.core.prepared import fetch
 from filmtrust.films.models import Film
 from filmtrust.ratings.models import STARS, Rating, Tally
 from recommender.arrays import Floats, Ints, ratio
@@ -17,6 +20,9 @@ from recommender.serving.strangers import stranger_weight
 
 CROWDED = 500
 """A film with this many ratings gets a tally."""
+PART = ("film", "stars", "member__is_vouched")
+"""What ratings are counted by."""
+Part = tuple[int, float, bool]
 
 
 @dataclass(frozen=True)
@@ -48,19 +54,31 @@ def film_averages(film_ids: Collection[int]) -> dict[int, float]:
 
 
 def adjust_tally(member: Member, film: Film, *, old: float | None, new: float | None) -> None:
-    """Call it in the transaction that changes a shared rating. What is written in bulk waits for `recount`."""
-    if old != new and (tally := Tally.objects.select_for_update().filter(film=film.pk).first()):
-        counts = tally.counts[not member.is_vouched]
-        for stars, step in ((old, -1), (new, 1)):
-            if stars:
-                counts[STARS.index(stars)] = max(0, counts[STARS.index(stars)] + step)
-        tally.save()
+    """Call it in the transaction that changes one shared rating."""
+    if old != new:
+        _adjust({(film.pk, stars, member.is_vouched): step for stars, step in ((old, -1), (new, 1)) if stars})
+
+
+@contextmanager
+def keeping_tallies(*member_ids: int) -> Iterator[None]:
+    """Inside a transaction, around whatever changes many of these members' ratings, or whether they count."""
+    tallied = set(Tally.objects.values_list("film", flat=True))
+    before = _parts_in(tallied, member_ids)
+    yield
+    changes = _parts_in(tallied, member_ids)
+    changes.subtract(before)
+    _adjust({part: change for part, change in changes.items() if change})
+
+
+def forget_tallies(film_ids: Iterable[int] | None = None) -> None:
+    """After a change to many members' ratings. These films, or all, are counted as they are read until `recount`."""
+    for batch in batches(list(Tally.objects.values_list("film", flat=True)) if film_ids is None else film_ids):
+        Tally.objects.filter(film__in=batch).delete()
 
 
 def recount(crowded: Collection[int]) -> None:
     """Keeps a tally for just these films. Each is locked while it is counted, so that no new rating is missed."""
-    for batch in batches(set(Tally.objects.values_list("film", flat=True)).difference(crowded)):
-        Tally.objects.filter(film__in=batch).delete()
+    forget_tallies(set(Tally.objects.values_list("film", flat=True)).difference(crowded))
     for film in crowded:
         with transaction.atomic():
             tally = Tally.objects.select_for_update().filter(film=film).first() or Tally(film=film)
@@ -70,21 +88,42 @@ def recount(crowded: Collection[int]) -> None:
                 tally.save()
 
 
+def _parts_in(tallied: set[int], member_ids: Collection[int]) -> Counter[Part]:
+    parts = Counter[Part]()
+    for batch in batches(member_ids) if tallied else ():
+        ratings = _counting().filter(member__in=batch, film__in=Tally.objects.values("film"))
+        parts.update(part for part in ratings.values_list(*PART) if part[0] in tallied)
+    return parts
+
+
+def _adjust(changes: Mapping[Part, int]) -> None:
+    for batch in batches(sorted({film for film, *_ in changes})):  # in one order, so that writers do not deadlock
+        tallies = {one.pk: one for one in Tally.objects.select_for_update().filter(pk__in=batch).order_by("pk")}
+        for (film, stars, is_vouched), change in changes.items():
+            if film in tallies:
+                counts = tallies[film].counts[not is_vouched]
+                counts[STARS.index(stars)] = max(0, counts[STARS.index(stars)] + change)
+        for tally in tallies.values():
+            tally.save()
+
+
+def _counting() -> QuerySet[Rating]:
+    return Rating.objects.pooled().filter(member__is_active=True)
+
+
 def _counts(film_ids: Collection[int]) -> Ints:
     """Films × (the vouched, strangers) × stars."""
-    known: dict[int, Any] = {}
-    for batch in batches(film_ids):
-        known |= dict(Tally.objects.filter(film__in=batch).values_list("film", "counts"))
-        rest = [film for film in batch if film not in known]
+    ids = list(film_ids)
+    known: dict[int, Any] = dict(fetch(lambda: Tally.objects.filter(film__in=ids).values_list("film", "counts")))
+    if rest := [film for film in ids if film not in known]:
         known |= zip(rest, _counted_now(rest), strict=True)
     return np.array([known[film] for film in film_ids], np.int64).reshape(-1, 2, len(STARS))
 
 
 def _counted_now(film_ids: list[int]) -> Ints:
     counts, row = np.zeros((len(film_ids), 2, len(STARS)), int), {film: at for at, film in enumerate(film_ids)}
-    ratings = Rating.objects.pooled().filter(film__in=film_ids, member__is_active=True)
-    for film, stars, is_vouched, count in ratings.values_list("film", "stars", "member__is_vouched").annotate(
-        Count("pk")
+    for film, stars, is_vouched, count in fetch(
+        lambda: _counting().filter(film__in=film_ids).values_list(*PART).annotate(Count("pk"))
     ):
         counts[row[film], int(not is_vouched), STARS.index(stars)] = count
     return counts
