@@ -112,6 +112,7 @@ CACHES = {
     if REDIS_URL
     else {"BACKEND": "filmtrust.core.cache.FileCache", "LOCATION": DATA_DIR / "cache"}
 }
+FILE_UPLOAD_PERMISSIONS = 0o600  # the folder may be one that others can enter
 STORAGES = {
     "snapshots": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",

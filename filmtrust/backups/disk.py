@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+UNFINISHED = ".filmtrust-"
+
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
     """A file for its owner alone, which takes its name only once all of it is on the disk."""
-    descriptor, name = tempfile.mkstemp(prefix=".filmtrust-", suffix=".part", dir=path.parent)
+    descriptor, name = tempfile.mkstemp(prefix=UNFINISHED, suffix=".part", dir=path.parent)
     try:
         with os.fdopen(descriptor, "w+b") as file:
             yield file

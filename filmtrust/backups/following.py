@@ -6,6 +6,6 @@ from filmtrust.backups import keys
 
 
 def follow_restore(**_: object) -> None:
-    """Runs before each request and task. It asks the database nothing."""
+    """Runs before each request and job. It asks the database nothing."""
     keys.follow()
     ContentType.objects.clear_cache()  # another site numbers them differently

@@ -2,8 +2,8 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -11,13 +11,13 @@ from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.db.migrations.recorder import MigrationRecorder
-from django.utils import timezone
 
-from filmtrust.backups import archive, keys, making, schema, stored
+from filmtrust.backups import archive, keys, schema, stored
 from filmtrust.backups.archive import DamagedError, Manifest, NewerError, Reader
 from filmtrust.backups.engines import engine
 from filmtrust.backups.engines.base import Engine
 from filmtrust.backups.resuming import Promises, resume
+from filmtrust.backups.safety import safety_copy
 from filmtrust.core.errors import RefusedError
 
 
@@ -30,7 +30,7 @@ def restore(path: Path, say: Callable[[str], None]) -> Manifest:
             transaction.on_commit(partial(keys.adopt, backup.secret_key))
             present = schema.of_database()
             promises = Promises.of_site() if present == schema.latest() else None
-            with _safety_backup(present) as notes, stored.replacing(backup):
+            with safety_copy() if present else nullcontext([]) as notes, stored.replacing(backup):
                 _load(backup, database, present, version)
                 notes += resume(backup.secret_key, promises)
     if database.mended:
@@ -57,22 +57,6 @@ def _check_room(backup: Reader) -> None:
     if backup.unpacked_size > (free := shutil.disk_usage(settings.DATA_DIR).free):
         size = backup.unpacked_size >> 20
         raise RefusedError(f"The backup unpacks to {size:,} MB, and {settings.DATA_DIR} has {free >> 20:,} MB free.")
-
-
-@contextmanager
-def _safety_backup(present: schema.Version) -> Iterator[list[str]]:
-    """Made under the restore's lock, so that it has every write that the site acknowledged. It gives what to say."""
-    if not present:
-        yield []
-        return
-    path = Path(settings.STORAGE_DIR, "backups", f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip")
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    making.write(path)
-    try:
-        yield [f"The site as it was is in {path}. Delete that once you are sure."]
-    except BaseException:
-        path.unlink()
-        raise
 
 
 def _load(backup: Reader, database: Engine, present: schema.Version, version: schema.Version) -> None:

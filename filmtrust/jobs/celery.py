@@ -16,7 +16,7 @@ TRANSPORT_ALIASES["embedded"] = "filmtrust.jobs.transport:Transport"
 WORK = "filmtrust.work"
 QUEUES = ("members", "site", "errands")
 REQUEST = "filmtrust.request"
-ROUTINE_SECONDS = {"details": 60, "expire": 3600}
+ROUTINE_SECONDS = {"details": 60, "expire": 3600, "prune": 3600}
 """The kinds of job that are asked for at start, and then on a timer."""
 MEASURE_SECONDS = 600
 """How often to see if accuracy is due to be measured. That is slow, so it is not done at start."""
@@ -32,6 +32,7 @@ app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
     worker_enable_remote_control=False,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # it applies to no task here, but Celery warns if unset
     CELERY_DB_REUSE_MAX=1000,  # or each message opens a connection to the database
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 import django
 
+from filmtrust.core.logs import log_uncaught_errors
 from recommender.work import CORES
 
 MOST_HANDS = 3
@@ -49,6 +50,7 @@ def _lend_a_hand(kinds: list[str]) -> None:
 
     threading.Thread(target=await_dismissal, daemon=True).start()
     django.setup()
+    log_uncaught_errors()
     from filmtrust.jobs.models import Job
     from filmtrust.jobs.runner import see_through
 

@@ -31,6 +31,7 @@ class Kind(models.TextChoices):
     FIND = "find", "Ask the film data services for a missing film"
     DETAILS = "details", "Ask the film data services for films' details"
     EXPIRE = "expire", "Delete old searches, and what TMDB sent long ago"
+    PRUNE = "prune", "Delete the old copies that restores kept"
     SHORTLIST = "shortlist", "Draw up a movie night's shortlist"
     EXPORT = "export", "Make a research export, or delete one that has expired"
     REVIEW = "review", "See if accuracy is due to be measured"
@@ -41,7 +42,7 @@ class Kind(models.TextChoices):
         building = (Kind.BUILD, Kind.STEP, Kind.PICK, Kind.TIDY, Kind.SCREEN)
         if self in (*building, Kind.LOAD, Kind.INDEX, Kind.EXPORT, Kind.MEASURE):
             return Queue.SITE
-        errands = (Kind.IMPORT, Kind.FIND, Kind.DETAILS, Kind.EXPIRE, Kind.REVIEW)
+        errands = (Kind.IMPORT, Kind.FIND, Kind.DETAILS, Kind.EXPIRE, Kind.PRUNE, Kind.REVIEW)
         return Queue.ERRANDS if self in errands else Queue.MEMBERS
 
 

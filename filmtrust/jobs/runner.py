@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import Error, connection, transaction
+from django.dispatch import Signal
 
 from filmtrust.core.errors import RefusedError
 from filmtrust.core.outages import OUTAGES, complain
@@ -21,6 +22,7 @@ Save = Callable[[], None]
 Handler = Callable[[int], Save]
 """Does the slow part of a job for a subject, outside any transaction, and returns the step that saves the result."""
 
+job_started = Signal()
 _handlers: dict[str, Handler] = {}
 log = logging.getLogger(__name__)
 
@@ -41,6 +43,7 @@ def run_next(jobs: JobQuerySet) -> bool:
     try:
         if job.leased_until and job.attempts > QUICK_ATTEMPTS:
             raise WorkerDiedError
+        job_started.send(Job)
         with leases.renewing(job):
             save = _handlers[job.kind](job.subject)
         with transaction.atomic():

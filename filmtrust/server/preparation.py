@@ -4,7 +4,8 @@ import fcntl
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
@@ -32,6 +33,7 @@ log = logging.getLogger(__name__)
 def prepare_site(patience: float = 0) -> None:
     """Creates or upgrades the database, waiting `patience` seconds for it. Commands that start together take turns."""
     _connect(patience)
+    _shut_others_out()
     with our_turn():
         _migrate()
         Site.current()
@@ -51,6 +53,14 @@ def _migrate() -> None:
         if "permission denied" not in str(error):
             raise
         raise RefusedError("PostgreSQL does not let the user in DATABASE_URL make tables. Make it the owner.") from None
+
+
+def _shut_others_out() -> None:
+    """SQLite lets every user read its files, and an admin may have made the folder that way too."""
+    for ending in ("", "-wal", "-shm") if connection.vendor == "sqlite" else ():
+        with suppress(OSError):
+            file = Path(f"{connection.settings_dict['NAME']}{ending}")
+            file.chmod(file.stat().st_mode & 0o700)
 
 
 def _connect(patience: float) -> None:

@@ -16,7 +16,7 @@ from filmtrust.jobs.models import Heartbeat, Job, JobQuerySet, Kind, Queue
 from filmtrust.recommendations.models import Build
 from filmtrust.recommendations.shape import Shape
 
-SITES_OWN = (Kind.LOAD, Kind.EXPORT, Kind.EXPIRE, Kind.REVIEW, Kind.MEASURE)
+SITES_OWN = (Kind.LOAD, Kind.EXPORT, Kind.EXPIRE, Kind.PRUNE, Kind.REVIEW, Kind.MEASURE)
 """Nothing that a member does in secret sets these off."""
 NAMED_ON_FAILURE = (*SITES_OWN, Kind.BUILD, Kind.STEP, Kind.PICK, Kind.SCREEN, Kind.TIDY, Kind.INDEX)
 LATE_AFTER = timedelta(minutes=1)

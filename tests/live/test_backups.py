@@ -1,10 +1,23 @@
 import itertools
+import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+from tests.live.site import MANAGE
 from tests.servers import wait_until
 
 FILMS = range(1, 7)
+KILLED_BEFORE_IT_COMMITS = f"""
+import os, sys, django
+sys.path.insert(0, {str(MANAGE.parent)!r})
+os.environ["DJANGO_SETTINGS_MODULE"] = "filmtrust.settings"
+django.setup()
+from filmtrust.backups import restoring
+restoring.resume = lambda *_: os.kill(os.getpid(), 9)
+django.core.management.call_command("restore", "quiet")
+"""
 
 
 def test_a_site_is_backed_up_and_restored_while_members_write(live):
@@ -35,6 +48,8 @@ def test_a_site_is_backed_up_and_restored_while_members_write(live):
             stop.set()
         writer.result()
     assert set(acknowledged) <= {200, 201}
+    killed = subprocess.run([sys.executable, "-c", KILLED_BEFORE_IT_COMMITS], cwd=live.folder, env=live.environment)
+    assert killed.returncode == -signal.SIGKILL
     assert all(api.call("GET", f"ratings/{film}/")["stars"] for film in FILMS)
 
     assert "The site as it was is in" in live.run("restore", "quiet").stderr
@@ -43,3 +58,7 @@ def test_a_site_is_backed_up_and_restored_while_members_write(live):
     api.call("PUT", f"ratings/{picks[0]['film']['id']}/", stars=1)
     assert picks[0]["film"] not in [pick["film"] for pick in api.when_fresh()]
     assert "Traceback" not in live.log
+    kept = [
+        file for name in ("filmtrust.sqlite3*", "*/*.arrays", "*/*.zip") for file in live.folder.glob(f"data/{name}")
+    ]
+    assert {file.stat().st_mode & 0o777 for file in kept} == {0o600}

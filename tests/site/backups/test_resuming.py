@@ -1,3 +1,4 @@
+import os
 from datetime import timedelta
 
 from django.utils import timezone
@@ -62,6 +63,10 @@ def test_sessions_and_addresses_move_with_the_key(file, owner, settings, monkeyp
     settings.SECRET_KEY = keys._last_seen = "another"  # as in a web process that started before the restore
     assert browser.get("/settings/").status_code == 200
 
+    settings.SECRET_KEY = keys._last_seen = "another"  # and in a worker, whether or not the broker woke it
+    runner.run_next(Job.objects.filter(kind=Kind.BUILD))
+    assert Night.objects.get().get_absolute_url() == address
+
 
 def test_under_another_fixed_key_it_says_the_cost_and_notifications_still_lead_somewhere(
     file, owner, friend, settings, monkeypatch
@@ -74,3 +79,18 @@ def test_under_another_fixed_key_it_says_the_cost_and_notifications_still_lead_s
     assert "members must sign in again" in run("restore", file)
     assert settings.SECRET_KEY == "fixed"
     assert Notification.objects.get(about="night").url == night.get_absolute_url()
+
+
+def test_the_copies_that_restores_keep_go_after_a_month(file, settings):
+    run("backup", file)
+    run("restore", file)
+    folder, long_ago = settings.STORAGE_DIR / "backups", (timezone.now() - timedelta(days=31)).timestamp()
+    for name in (".filmtrust-cut.part", "mine.zip"):
+        (folder / name).touch()
+    for path in folder.iterdir():
+        os.utime(path, (long_ago, long_ago))
+    said = run("restore", file)
+    enqueue(Kind.PRUNE)
+    runner.run_next(Job.objects.filter(kind=Kind.PRUNE))
+    recent, mine = sorted(folder.iterdir())
+    assert (f"{recent}, for 30 days" in said, mine.name) == (True, "mine.zip")

@@ -18,13 +18,14 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("parts", nargs="*", metavar="PART", default=PARTS, help=f"default: {' '.join(PARTS)}")
+        parser.add_argument("--host", default="127.0.0.1", help="the web server's; default: 127.0.0.1")
         parser.add_argument("--port", type=int, default=8000, help="the web server's; default: 8000")
 
-    def handle(self, *args: Any, parts: list[str], port: int, **options: Any) -> None:
+    def handle(self, *args: Any, parts: list[str], host: str, port: int, **options: Any) -> None:
         if unknown := set(parts) - set(PARTS):
             raise RefusedError(f"There is no part named “{min(unknown)}”. Choose from {', '.join(PARTS)}.")
         try:
-            silent = [part for part in parts if not (_answers(port) if part == "web" else has_beaten_lately(part))]
+            silent = [one for one in parts if not (_answers(host, port) if one == "web" else has_beaten_lately(one))]
         except DatabaseError:
             raise RefusedError("The database does not answer, or is not set up yet.") from None
         if silent:
@@ -32,10 +33,10 @@ class Command(BaseCommand):
         self.stdout.write("ok")
 
 
-def _answers(port: int) -> bool:
+def _answers(host: str, port: int) -> bool:
     try:
-        with closing(HTTPConnection("127.0.0.1", port, timeout=5)) as server:
+        with closing(HTTPConnection(host, port, timeout=5)) as server:
             server.request("GET", "/healthz")
             return server.getresponse().status == 200
-    except (OSError, HTTPException, OverflowError):
+    except (OSError, HTTPException, OverflowError, UnicodeError):
         return False
