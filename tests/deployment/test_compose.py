@@ -1,5 +1,6 @@
 """The compose file. One stack serves every check, and the one that breaks it comes last."""
 
+import html
 import http.client
 import json
 import re
@@ -10,7 +11,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import psycopg
 import pytest
@@ -21,6 +22,7 @@ from tests.conftest import require
 from tests.deployment.stack import HOST, ROOT, SECRETS, Stack, read_compose
 from tests.live.conftest import ABORTED, QUIET
 from tests.live.test_browser import press
+from tests.provider import Provider
 from tests.servers import wait_until
 
 CSRF = "c" * 32
@@ -150,6 +152,25 @@ def the_site_url_is_enough_whatever_the_proxy_passes(stack):
     assert send(stack, "/healthz", via="8000", headers=plain).status == 200
 
 
+def feeds_and_a_sign_in_provider_go_by_the_sites_address(stack):
+    sql(stack, "UPDATE core_site SET open_to_visitors = true; UPDATE accounts_member SET visibility = 'public'")
+    links = re.findall(r"(?:<link>|href=\")([^<\"]+)", send(stack, "/people/host/rss/", via="bare").text)
+    assert {link.startswith(f"{stack.url}/") for link in links} == {True}
+    assert any("/films/" in link for link in links)
+
+    signed_in = send(stack, "/accounts/login/", form={"login": "host", "password": PASSWORD})
+    session = re.search(r"sessionid=\w+", str(signed_in.headers))[0]
+    as_host = {"via": "bare", "headers": {"Cookie": f"csrftoken={CSRF}; {session}"}}
+    with Provider() as provider:
+        assert send(stack, "/admin/socialaccount/socialapp/add/", form=provider.form, **as_host).status == 302
+        start = send(stack, "/accounts/oidc/work/login/", form={"process": "connect"}, **as_host)
+        asked = dict(parse_qsl(urlsplit(html.unescape(re.search(r'url=([^"]+)"', start.text)[1])).query))
+        assert asked["redirect_uri"] == f"{stack.url}/accounts/oidc/work/login/callback/"
+        assert send(stack, provider.approve(asked).removeprefix(stack.url), **as_host).status == 302
+    with psycopg.connect(stack.variable("DATABASE_URL")) as database:
+        assert database.execute("SELECT uid FROM socialaccount_socialaccount").fetchall() == [("17",)]
+
+
 def a_rate_limit_counts_the_client_whatever_it_claims(stack):
     def ask_for_a_reset(client, number):
         forged = {"X-Forwarded-For": f"198.51.100.{number}", "X_Forwarded_For": f"198.51.100.{number}"}
@@ -194,6 +215,7 @@ CHECKS = (
     parts_that_start_together_all_come_up,
     a_member_signs_in_and_rates_in_a_browser,
     the_site_url_is_enough_whatever_the_proxy_passes,
+    feeds_and_a_sign_in_provider_go_by_the_sites_address,
     a_rate_limit_counts_the_client_whatever_it_claims,
     a_machine_that_does_not_fit_in_is_refused,
     failures_are_logged_without_secrets,

@@ -83,3 +83,12 @@ def test_the_network_passes_on_only_what_each_member_may_see(members, seed):
             if other.pk in friends or (other.is_vouched and other.visibility != Visibility.FRIENDS)
         }
         assert set(hidden[member.pk]) == {other.pk for other in members} - heard - {member.pk}
+
+
+def test_having_no_picks_is_not_fresh_while_a_build_may_bring_some(owner):
+    refresh.refresh(owner.pk)()
+    assert picks(owner, 1, 20).is_fresh
+    load_dataset(dataset(*community(5, members=9, films=60, rated=0.3, linked=0.4)))
+    assert not picks(owner, 1, 20).is_fresh
+    work()
+    assert (picks(owner, 1, 20).is_fresh, len(shown(owner))) == (True, 20)
