@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import TypeAlias
 
 import numpy as np
+from django.db import connection
 from numpy.typing import NDArray
 
 from filmtrust.accounts.models import Member
@@ -24,9 +25,11 @@ LIKED = 4
 DISLIKED = 2.5
 
 # CROSS JOIN holds SQLite to this order. The other way round it tries each of my films with each of the others.
+# On PostgreSQL, MATERIALIZED has mine read once and hashed.
 _BESIDE_MINE = """
-SELECT theirs.member, {pairs} FROM ({theirs}) theirs CROSS JOIN ratings_rating mine
-WHERE mine.member_id = %s AND mine.film_id = theirs.film GROUP BY theirs.member"""
+WITH mine AS {how} (SELECT film_id, stars, rated_at FROM ratings_rating WHERE member_id = %s)
+SELECT theirs.member, {pairs} FROM ({theirs}) theirs CROSS JOIN mine
+WHERE mine.film_id = theirs.film GROUP BY theirs.member"""
 _AS_A_NUMBER = """theirs.film * 512 + CAST(mine.stars * 64 + theirs.stars * 4 AS INTEGER)
     + CASE WHEN theirs.rated_at > mine.rated_at THEN 1 ELSE 0 END"""
 """From the lowest bit: `is_later`, four bits each for their half stars and mine, and the film."""
@@ -49,7 +52,8 @@ def pairs_with(member: Member, others: Collection[int]) -> dict[int, Pairs]:
 def _beside_mine(member: Member, others: list[int]) -> Sql:
     visible = Rating.objects.visible_to(member).filter(member__in=others)
     theirs, values = plain(visible.values("member", "film", "stars", "rated_at"))
-    return _BESIDE_MINE.format(pairs=packed(_AS_A_NUMBER), theirs=theirs), [*values, member.pk]
+    how = "MATERIALIZED" * (connection.vendor == "postgresql")
+    return _BESIDE_MINE.format(how=how, pairs=packed(_AS_A_NUMBER), theirs=theirs), [member.pk, *values]
 
 
 def gaps(pairs: Pairs) -> NDArray[np.float64]:

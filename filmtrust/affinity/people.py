@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
-from django.db.models import Count, Exists, F, OuterRef, QuerySet
-from django.db.models.functions import Abs
+from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Abs, Coalesce
 
 from filmtrust.accounts.models import Member
 from filmtrust.affinity.comparison import Agreement
@@ -152,7 +152,9 @@ def _like_minds(member: Member) -> list[int]:
     """Those who gave the same stars as the member's strongest opinions. The fewer who did, the more it counts."""
 
     def write() -> Sql:
-        telling = member.ratings.order_by(Abs(F("stars") - 3.25).desc(), "film__popularity", "-pk")
+        opinions = member.ratings.annotate(strength=Abs(F("stars") - 3.25)).order_by("-strength")
+        weakest = Coalesce(Subquery(opinions.values("strength")[TELLING_FILMS - 1 : TELLING_FILMS]), 0.0)
+        telling = opinions.filter(strength__gte=weakest).order_by("-strength", "film__popularity", "-pk")
         mine, my_values = plain(telling.values("film", "stars")[:TELLING_FILMS])
         others, their_values = plain(_strangers(member).values("id"))
         return _LIKE_MINDS[connection.vendor].format(mine=mine, strangers=others), [

@@ -63,7 +63,8 @@ class Ratings(View):
     def get(self) -> Any:
         """Your ratings, the latest first"""
         member, window = self.member, self.pager.window
-        return self.pager.reply(self.pager.fetch(lambda: selectors.latest_ratings(member)[window]))
+        ratings = {one.film_id: one for one in self.pager.fetch(lambda: selectors.latest_ratings(member)[window])}
+        return self.pager.reply([vars(ratings[film.pk]) | {"film": film} for film in films_in_order(ratings)])
 
 
 class Rating(View):

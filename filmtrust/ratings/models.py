@@ -8,6 +8,7 @@ from django.utils import timezone
 from filmtrust.accounts.models import Member, Viewer
 from filmtrust.core.models import Sourced
 from filmtrust.films.models import Film
+from filmtrust.ratings.indexes import LatestFirst, Unsourced
 from filmtrust.trust.visibility import follower_ids, may_see
 
 STARS = [half / 2 for half in range(1, 11)]
@@ -32,6 +33,10 @@ class EntryQuerySet(models.QuerySet[E]):
         """The viewer's own entries, and those not private on profiles they may see."""
         return self.filter(may_see(viewer, "member"), Q(private=False) | Q(member=viewer.pk or 0))
 
+    def of(self, member: Member, viewer: Viewer) -> Self:
+        """One member's, as far as the viewer may see them."""
+        return self.filter(member=member) if viewer == member else self.visible_to(viewer).filter(member=member)
+
     def pooled(self) -> Self:
         """What site-wide figures may count, without naming anyone."""
         return self.filter(private=False)
@@ -48,8 +53,8 @@ class Entry(Sourced):
 
 
 def _typed_lately(name: str, moment: str) -> models.Index:
-    """For feeds. Imports add nothing to it. Unless the source leads, SQLite prefers the source's own index."""
-    return models.Index(fields=["source", "member", moment], condition=Q(source=None, private=False), name=name)
+    """For feeds. Imports add nothing to it."""
+    return Unsourced(fields=["source", "member", moment], condition=Q(source=None, private=False), name=name)
 
 
 class Rating(Entry):
@@ -71,7 +76,7 @@ class Rating(Entry):
         indexes = [
             # A film's ratings, and a member's, are strewn over the table, so each of these holds all that is read.
             models.Index(fields=["film", "private", "stars", "id", "member"], name="raters"),
-            models.Index(fields=["member", "film", "stars", "private", "rated_at"], name="rated"),
+            models.Index(fields=["member", "film", "stars", "private", "rated_at", "id"], name="rated"),
             _typed_lately("typed_ratings", "rated_at"),
         ]
 
@@ -107,6 +112,7 @@ class Viewing(Entry):
     class Meta:
         indexes = [
             models.Index(fields=["member", "film", "private", "watched_on"], name="seen"),
+            LatestFirst(fields=["member", "watched_on", "id"], name="diary"),
             _typed_lately("typed_viewings", "logged_at"),
         ]
 
@@ -136,6 +142,7 @@ class Review(Entry):
             models.UniqueConstraint(fields=["member", "film"], condition=Q(viewing=None), name="one_review_per_film")
         ]
         indexes = [
+            LatestFirst(fields=["member", "written_at", "id"], name="reviews_by"),
             _typed_lately("typed_reviews", "written_at"),
             models.Index("film", *NEWEST_FIRST, name="newest_reviews"),
         ]
@@ -154,8 +161,9 @@ class ListQuerySet(EntryQuerySet["FilmList"]):
 
     def editable_by(self, member: Member) -> Self:
         """The member's own lists, and those they were asked to edit, while they see them and the owner follows them."""
-        asked = Q(pk__in=ListEditor.objects.filter(member=member).values("film_list"), member__in=follower_ids(member))
-        return self.visible_to(member).filter(Q(member=member) | asked)
+        asked = ListEditor.objects.filter(member=member, film_list__member__in=follower_ids(member)).values("film_list")
+        own = FilmList.objects.filter(member=member).values("pk")
+        return self.visible_to(member).filter(pk__in=own.union(asked, all=True))  # with OR, every list is read
 
 
 class FilmList(Entry):

@@ -136,7 +136,7 @@ def _select(viewer: Viewer, member: Member, query: str, *values: int, among: lis
     """A query of `seen`, which has a row for each film."""
     only, private = {} if among is None else {"film__in": among}, Cast("private", IntegerField())
     ratings = ratings_by(viewer, member).filter(**only).values_list("film", "stars", "rated_at", private)
-    viewings = Viewing.objects.visible_to(viewer).filter(member=member, **only)
+    viewings = Viewing.objects.of(member, viewer).filter(**only)
     unrated = viewings.values_list("film", Value(None, FloatField()), _Midnight("watched_on"), private)
     entries, parameters = joined("{}", " UNION ALL ", [ratings, unrated])
     return f"{_SEEN.format(entries)} SELECT {query}", [*parameters, *values]

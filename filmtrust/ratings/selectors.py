@@ -57,14 +57,13 @@ def own_review(member: Member, film: Film) -> Review | None:
 
 
 def ratings_by(viewer: Viewer, member: Member) -> QuerySet[Rating]:
-    return Rating.objects.visible_to(viewer).filter(member=member)
+    return Rating.objects.of(member, viewer)
 
 
 def latest_ratings(member: Member) -> QuerySet[Rating]:
-    """The member's own."""
-    return (
-        Rating.objects.filter(member=member).select_related("film").order_by(F("rated_at").desc(nulls_last=True), "-pk")
-    )
+    """The member's own, with only what an index holds."""
+    ratings = Rating.objects.filter(member=member).only("film", "stars", "private", "rated_at")
+    return ratings.order_by(F("rated_at").desc(nulls_last=True), "-pk")
 
 
 def friends_ratings(member: Member) -> QuerySet[Rating]:
@@ -79,6 +78,13 @@ def visible_viewings(viewer: Viewer) -> QuerySet[Any]:
     return Viewing.objects.visible_to(viewer).annotate(shown_stars=shown)
 
 
+def viewings_by(viewer: Viewer, member: Member) -> QuerySet[Any]:
+    """`visible_viewings`, of one member."""
+    if viewer == member:
+        return Viewing.objects.filter(member=member).annotate(shown_stars=F("stars"))
+    return visible_viewings(viewer).filter(member=member)
+
+
 def visible_reviews(viewer: Viewer) -> QuerySet[Review]:
     """Newest first, and those without a date last."""
     reviews = Review.objects.visible_to(viewer).select_related("member", "film")
@@ -89,7 +95,7 @@ def reviews_by(viewer: Viewer, member: Member, number: int, size: int) -> tuple[
     """A page, and how many there are."""
     rows = rows_for(number, size)
     found = fetch(lambda: visible_reviews(viewer).filter(member=member)[rows])
-    [(total,)] = fetch_sql(lambda: counted(Review.objects.visible_to(viewer).filter(member=member).values("pk")))
+    [(total,)] = fetch_sql(lambda: counted(Review.objects.of(member, viewer).values("pk")))
     return paged(found, number, size), total
 
 

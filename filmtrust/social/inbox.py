@@ -28,6 +28,7 @@ NAMED = 2
 """On one line. The rest are counted."""
 LONGEST_QUOTE = 140
 _LINE = ("about", "text", "is_read")
+_NEWEST_FIRST = ("-created_at", "actor__username")
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,8 @@ def lines(member: Member, number: int, size: int) -> Page[Line]:
     page = paged(fetch(lambda: _groups(member, since)[rows]), number, size)
     named = defaultdict(list)
     if samples := [group[-1] for group in page.items]:
-        for row in fetch(lambda: _named(member, since, samples)):
+        ids = fetch(lambda: _named(member, since, samples))
+        for row in fetch(lambda: _in_full(ids)):
             named[row.about, row.text, row.is_read].append(row)
     stored = [_line(named[group[:3]], group[3]) for group in page.items if group[:3] in named]
     return Page((_new_followers_line(member) if number == 1 else []) + stored, number, page.has_next)
@@ -97,12 +99,15 @@ def _groups(member: Member, since: datetime) -> QuerySet[Notification, tuple[Any
     return groups.order_by("is_read", "-latest", "about", "text")
 
 
-def _named(member: Member, since: datetime, samples: list[int]) -> QuerySet[Notification]:
+def _named(member: Member, since: datetime, samples: list[int]) -> QuerySet[Notification, int]:
     """The latest few of each line that is about the same thing as one of the samples."""
-    newest_first = ["-created_at", "actor__username"]
     alike = _kept(member, since).filter(about__in=Notification.objects.filter(pk__in=samples).values("about"))
-    ranked = alike.annotate(rank=Window(RowNumber(), partition_by=_LINE, order_by=newest_first))
-    found = Notification.objects.filter(pk__in=ranked.filter(rank__lte=NAMED).values("pk")).order_by(*newest_first)
+    ranked = alike.annotate(rank=Window(RowNumber(), partition_by=_LINE, order_by=_NEWEST_FIRST))
+    return ranked.filter(rank__lte=NAMED).values_list("pk", flat=True)
+
+
+def _in_full(ids: list[int]) -> QuerySet[Notification]:
+    found = Notification.objects.filter(pk__in=ids).order_by(*_NEWEST_FIRST)
     return found.select_related("actor", "review__film", "film_list", "comment")
 
 

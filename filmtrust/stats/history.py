@@ -17,7 +17,7 @@ from filmtrust.core.prepared import counted, fetch_sql
 from filmtrust.films.genres import by_genre
 from filmtrust.films.models import Film
 from filmtrust.ratings.models import BARE, Rating, Viewing
-from filmtrust.ratings.selectors import ratings_by, visible_viewings
+from filmtrust.ratings.selectors import ratings_by, viewings_by
 
 _FACTS = ("pk", "title", "year", "director", "country", "runtime", "poster")
 
@@ -104,9 +104,7 @@ def describe(films: Iterable[Watched]) -> None:
 def size_of_history(viewer: Viewer, member: Member) -> int:
     """The number of ratings and viewings."""
     [counts] = fetch_sql(
-        lambda: counted(
-            *(kind.objects.visible_to(viewer).filter(member=member).values("member") for kind in (Rating, Viewing))
-        )
+        lambda: counted(*(kind.objects.of(member, viewer).values("member") for kind in (Rating, Viewing)))
     )
     return int(sum(counts))
 
@@ -119,6 +117,6 @@ def by_film(watches: Iterable[Watch]) -> dict[Watched, list[Watch]]:
 
 
 def _viewings(viewer: Viewer, member: Member) -> QuerySet[Any, Any]:
-    viewings = visible_viewings(viewer).filter(member=member).order_by("pk")
+    viewings = viewings_by(viewer, member).order_by("pk")
     tags, is_bare = Cast("tags", TextField()), ExpressionWrapper(BARE, BooleanField())
     return viewings.values_list("film", "watched_on", "shown_stars", "is_rewatch", tags, is_bare, "private")

@@ -27,6 +27,10 @@ class Link(Sourced):
             models.CheckConstraint(condition=_VALID_LEVEL, name="valid_level"),
             models.CheckConstraint(condition=Q(following=True) | Q(level=DISTRUST), name="only_distrust_is_unfollowed"),
         ]
+        indexes = [
+            models.Index(fields=["truster", "following", "trusted"], name="friends"),
+            models.Index(fields=["trusted", "following", "truster"], name="followers"),
+        ]
 
     def __str__(self) -> str:
         return f"Link {self.pk}"

@@ -12,7 +12,7 @@ from filmtrust.core.paging import Page, page_of
 from filmtrust.core.prepared import counted, fetch, fetch_sql
 from filmtrust.films.models import Film
 from filmtrust.ratings.models import BARE, Rating, Review, Viewing
-from filmtrust.ratings.selectors import visible_viewings
+from filmtrust.ratings.selectors import viewings_by
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Diary:
 def diary_entries(viewer: Viewer, member: Member, film: Film | None = None) -> QuerySet[Any]:
     """Latest first, and the undated last. Each has `shown_stars`, and the id of its `shown_review`."""
     review = Review.objects.visible_to(viewer).filter(viewing=OuterRef("pk")).values("pk")
-    logged = visible_viewings(viewer).filter(member=member).exclude(BARE)
+    logged = viewings_by(viewer, member).exclude(BARE)
     entries: QuerySet[Any] = (logged.filter(film=film) if film else logged).annotate(shown_review=Subquery(review))
     return entries.select_related("film").order_by(F("watched_on").desc(nulls_last=True), "-pk")
 

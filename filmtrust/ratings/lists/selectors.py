@@ -140,5 +140,4 @@ def on_watchlist(member: Member, film_ids: Iterable[int]) -> set[int]:
 
 
 def _wanted(viewer: Viewer, member: Member) -> QuerySet[ListItem]:
-    watchlist = FilmList.objects.filter(member=member, is_watchlist=True)
-    return ListItem.objects.filter(film_list__in=watchlist if viewer == member else watchlist.visible_to(viewer))
+    return ListItem.objects.filter(film_list__in=FilmList.objects.of(member, viewer).filter(is_watchlist=True))

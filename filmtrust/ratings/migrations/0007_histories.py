@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddIndex("rating", models.Index(fields=["film", "private", "stars", "id", "member"], name="raters")),
         migrations.AddIndex(
-            "rating", models.Index(fields=["member", "film", "stars", "private", "rated_at"], name="rated")
+            "rating", models.Index(fields=["member", "film", "stars", "private", "rated_at", "id"], name="rated")
         ),
         migrations.AddIndex("viewing", models.Index(fields=["member", "film", "private", "watched_on"], name="seen")),
         migrations.AddIndex("listitem", models.Index(fields=["film_list", "position", "id", "film"], name="in_order")),
