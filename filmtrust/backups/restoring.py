@@ -3,7 +3,6 @@
 import shutil
 from collections import Counter
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -30,7 +29,7 @@ def restore(path: Path, say: Callable[[str], None]) -> Manifest:
             transaction.on_commit(partial(keys.adopt, backup.secret_key))
             present = schema.of_database()
             promises = Promises.of_site() if present == schema.latest() else None
-            with safety_copy() if present else nullcontext([]) as notes, stored.replacing(backup):
+            with safety_copy(present) as notes, stored.replacing(backup):
                 _load(backup, database, present, version)
                 notes += resume(backup.secret_key, promises)
     if database.mended:

@@ -8,7 +8,7 @@ from pathlib import Path
 from django.conf import settings
 from django.utils import timezone
 
-from filmtrust.backups import disk, making
+from filmtrust.backups import disk, making, schema
 from filmtrust.jobs.runner import Save
 
 PREFIX = "before-restore-"
@@ -17,8 +17,11 @@ LIFE = timedelta(days=30)
 
 
 @contextmanager
-def safety_copy() -> Iterator[list[str]]:
+def safety_copy(present: schema.Version) -> Iterator[list[str]]:
     """Made under the restore's lock, so that it has every write that the site acknowledged. It gives what to say."""
+    if not present:
+        yield []
+        return
     path = _folder() / f"{PREFIX}{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
     path.parent.mkdir(mode=0o700, exist_ok=True)
     making.write(path)

@@ -4,6 +4,7 @@ The file only nominates names, which are then read from the database with those 
 """
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from mmap import ACCESS_READ, mmap
@@ -18,7 +19,6 @@ from filmtrust.core.prepared import fetch
 from filmtrust.films.models import FilmName
 from filmtrust.films.trigrams import Trigrams
 from filmtrust.jobs.models import Kind, Priority
-from filmtrust.jobs.runner import Save
 from filmtrust.jobs.services import enqueue
 from recommender.storage import from_bytes, pieces_of
 
@@ -59,7 +59,7 @@ def forget_index() -> None:
     request_index()
 
 
-def write_index(_: int = 0) -> Save:
+def write_index(_: int = 0) -> Callable[[], None]:
     if not (last := FilmName.objects.aggregate(last=Max("pk"))["last"]):
         return forget_index
     names = FilmName.objects.filter(pk__lte=last).order_by("-film__popularity", Length("key"), "pk")

@@ -100,4 +100,4 @@ class Transport(sqlalchemy.Transport):
     @property
     def polling_interval(self) -> float:
         """Polls are most of what an idle site does, so they are frequent only for work that a member waits for."""
-        return 0.03 if "members" in self._callbacks else 0.25
+        return 0.03 if "members" in (self._callbacks or ()) else 0.25
