@@ -23,6 +23,7 @@ FEWEST_TO_SHARE = 4
 
 _busy = threading.Lock()
 _stopping = threading.Event()
+signals.task_prerun.connect(close_old_connections)  # the database may have restarted since the last
 
 
 @app.task(name=WORK)
@@ -34,7 +35,6 @@ def work(queue: str) -> None:
 @app.task(name=REQUEST)
 def request(kind: str) -> None:
     with surviving():
-        close_old_connections()
         enqueue(Kind(kind), priority=Priority.LAST)
 
 

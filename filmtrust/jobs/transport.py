@@ -98,6 +98,6 @@ class Transport(sqlalchemy.Transport):
     Channel = Channel
 
     @property
-    def polling_interval(self) -> float:
+    def polling_interval(self) -> float:  # type: ignore[override]
         """Polls are most of what an idle site does, so they are frequent only for work that a member waits for."""
         return 0.03 if "members" in (self._callbacks or ()) else 0.25
