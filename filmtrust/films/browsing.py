@@ -10,7 +10,7 @@ from filmtrust.core.paging import Page, paged, rows_for
 from filmtrust.core.prepared import fetch
 from filmtrust.films.models import TENS, Film, FilmName, Genre
 from filmtrust.films.search import film_ids_found, key_of
-from filmtrust.films.selectors import films_in_order, listed_films
+from filmtrust.films.selectors import films_in_order, listed_films, names_keyed
 
 
 class Order(StrEnum):
@@ -57,8 +57,7 @@ class Wish:
         if self.runtime:
             films = films.filter(runtime__range=RUNTIMES[self.runtime])
         if self.director:
-            credits = FilmName.objects.filter(kind=FilmName.Kind.DIRECTOR, key=key_of(self.director))
-            films = films.filter(pk__in=credits.values("film"))
+            films = directed_by(films, key_of(self.director))
         if self.streaming:
             offered = {
                 "listing__offers__provider_id__in": self.streaming.providers,
@@ -71,6 +70,10 @@ class Wish:
 
 
 ANYTHING = Wish()
+
+
+def directed_by(films: QuerySet[Film], key: str) -> QuerySet[Film]:
+    return films.filter(pk__in=names_keyed(key).filter(kind=FilmName.Kind.DIRECTOR).values("film"))
 
 
 def _in_genre(name: str) -> QuerySet[Any]:

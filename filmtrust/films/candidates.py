@@ -9,6 +9,7 @@ from rapidfuzz.distance import LCSseq
 from filmtrust.core.prepared import fetch
 from filmtrust.films.index import MOST_LATER, Index, current_index
 from filmtrust.films.models import FilmName
+from filmtrust.films.selectors import names_keyed
 
 CANDIDATES = 200
 
@@ -67,7 +68,7 @@ class InFile:
         return _named(list(compress(near, _could_be(text, list(near.values()), typos))))
 
     def _with_exact(self, whole: str, ids: list[int]) -> list[Candidate]:
-        exact = fetch(lambda: FilmName.objects.filter(key=whole).values_list(*_COLUMNS)[:CANDIDATES])
+        exact = fetch(lambda: names_keyed(whole).values_list(*_COLUMNS)[:CANDIDATES])
         return list(dict.fromkeys(exact + _named(ids)))
 
 

@@ -7,6 +7,7 @@ from filmtrust.films.facts import FIRST_YEAR, LONGEST_RUNTIME, LONGEST_TITLE, la
 
 APART = "apart"
 """The `source_key` of a film that an import made although the catalogue had one like it."""
+LISTED = models.Q(merged_into=None)
 TENS = models.Func("year", template="(%(expressions)s / 10)", output_field=models.IntegerField())
 """A film's decade, in tens of years. With the 10 as a parameter, SQLite would not see that it has an index."""
 
@@ -50,8 +51,11 @@ class Film(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["-popularity", "id"], name="best_known_first"),
-            models.Index(TENS, models.F("popularity").desc(), "id", name="best_known_by_decade"),
+            # Browsing can tell from these alone which films to pass over.
+            models.Index(fields=["-popularity", "id", "runtime"], condition=LISTED, name="best_known_first"),
+            models.Index(
+                TENS, models.F("popularity").desc(), "id", "runtime", condition=LISTED, name="best_known_by_decade"
+            ),
             models.Index(fields=["year", "id"], name="oldest_first"),
             # With the unmerged in it, SQLite would take it for a quick way to those.
             models.Index(fields=["merged_into"], condition=models.Q(merged_into__isnull=False), name="merged"),

@@ -21,6 +21,11 @@ def listed_films() -> QuerySet[Film]:
     return Film.objects.filter(merged_into=None)
 
 
+def names_keyed(key: str) -> QuerySet[FilmName]:
+    """Asked for an equal key, PostgreSQL may take the far slower trigram index."""
+    return FilmName.objects.filter(key__range=(key, key))
+
+
 def film_or_404(film_id: int) -> Film:
     """An id goes on working after its film is merged into another."""
     film = fetch_or_404(lambda: Film.objects.filter(pk=film_id))

@@ -43,7 +43,7 @@ def _wanted() -> Iterator[Q]:
     yield Q(pk__in=ListItem.objects.filter(film_list__in=FilmList.objects.pooled()).values("film"))
     added = Film.objects.filter(source__in=Source.objects.filter(kind__in=ADDED_BY)).values("pk")
     yield Q(pk__in=added.union(Film.objects.filter(source=None).values("pk"), all=True))
-    yield Q(pk__in=Film.objects.filter(popularity__gt=0).order_by("-popularity", "pk").values("pk")[:BEST_KNOWN])
+    yield Q(pk__in=listed_films().filter(popularity__gt=0).order_by("-popularity", "pk").values("pk")[:BEST_KNOWN])
 
 
 def note_asked(service: Service, films: Collection[int], again_in: timedelta) -> None:

@@ -199,7 +199,7 @@ def _outlook(member: Member) -> QuerySet[Outlook]:
     return Outlook.objects.filter(member=member)
 
 
-def _is_fresh(member: Member) -> Exists:
+def _is_fresh(member: Member) -> Any:
     """Read it with the outlook, so that a fresh answer is never an old one."""
     return ~Exists(Job.objects.filter(kind=Kind.REFRESH, subject=member.pk, priority=Priority.OWN_CHANGE))
 

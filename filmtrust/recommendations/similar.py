@@ -1,10 +1,12 @@
 """Films like a given one. The list is the same for everyone, and rests on pooled ratings alone."""
 
 import numpy as np
+from django.db.models import QuerySet
 
 from filmtrust.core.prepared import fetch
-from filmtrust.films.browsing import Wish, browse, has_rare_genre
+from filmtrust.films.browsing import ANYTHING, Wish, browse, directed_by, has_rare_genre
 from filmtrust.films.models import Film
+from filmtrust.films.search import key_of
 from filmtrust.films.selectors import films_in_order, genres_of
 from filmtrust.recommendations import snapshots
 from filmtrust.recommendations.labels import fetch_labels
@@ -27,13 +29,20 @@ def similar_films(film: Film, count: int) -> list[Film]:
 
 def _catalogue_neighbours(film: Film) -> Ints:
     """The best known by its director, and the best known of its decade in its two first genres."""
-    wishes = [Wish(director=name) for name in film.directors[:1]]
-    wishes += [Wish(genre.name, film.decade) for genre in genres_of(film)[:2]]
-    return np.array(list(dict.fromkeys(pk for wish in wishes for pk in _best_known(wish, film))), int)
+    found = _by_director(key_of(film.directors[0]), film) if film.directors else []
+    for genre in genres_of(film)[:2]:
+        found += _fitting(Wish(genre.name, film.decade), film)
+    return np.array(list(dict.fromkeys(found)), int)
 
 
-def _best_known(wish: Wish, apart_from: Film) -> list[int]:
+def _by_director(key: str, film: Film) -> list[int]:
+    return fetch(lambda: _first(directed_by(browse(ANYTHING), key), film))
+
+
+def _fitting(wish: Wish, film: Film) -> list[int]:
     is_rare = has_rare_genre(wish)
-    return fetch(
-        lambda: browse(wish, is_rare=is_rare).exclude(pk=apart_from.pk).values_list("pk", flat=True)[:FROM_CATALOGUE]
-    )
+    return fetch(lambda: _first(browse(wish, is_rare=is_rare), film))
+
+
+def _first(films: QuerySet[Film], apart_from: Film) -> QuerySet[Film, int]:
+    return films.exclude(pk=apart_from.pk).values_list("pk", flat=True)[:FROM_CATALOGUE]

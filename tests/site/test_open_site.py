@@ -93,6 +93,7 @@ def test_fakes_reviews_and_likes_come_last_for_members_and_visitors(club, visito
         return [item.review for item in reviews_by_trust(viewer, club.flops[0], 1, 9).items]
 
     assert order(fan) == reviews == order(fake)[::-1]
+    assert [reviews_by_trust(fan, club.flops[0], page, 1).items[0].review for page in (1, 2)] == reviews
     page = visitor.get(club.flops[0].get_absolute_url()).text
     assert page.index(f"By {critic}.") < page.index("By fake.")
     assert thread(critic, reviews[0], 1).likers == [fan, fake]

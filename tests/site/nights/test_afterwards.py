@@ -65,6 +65,8 @@ def test_nothing_is_logged_early_or_for_a_film_that_has_changed(owner, friend, f
     pages_seen(owner, night)
     voting.settle(owner, night, other)
     signed_in(friend).post(url("log_night", night), {"film": film.pk})
+    refusal = signed_in(friend).post(url("api:night_log", night), {"film": film.pk}, "application/json")
+    assert "has changed the film" in refusal.text
     services.edit_night(owner, night, name="Later", date=timezone.localdate() + timedelta(days=3))
     with pytest.raises(RefusedError, match="the day has come"):
         log_night(friend, night)
