@@ -60,7 +60,7 @@ class Record:
 
         def beyond_crowd(deviations: Floats) -> Floats:
             """What is left once the crowd's have explained all that they can."""
-            return deviations - crowd * _share(total(deviations * crowd), spread).repeat(sizes)
+            return np.asarray(deviations - crowd * _share(total(deviations * crowd), spread).repeat(sizes))
 
         mine, theirs, crowd = (stars - (total(stars) / sizes).repeat(sizes) for stars in (mine, theirs, crowd))
         parted = (np.abs(theirs - crowd) >= PARTING) & (np.abs(mine - crowd) > 1e-6)

@@ -144,8 +144,9 @@ def _introducers(member: Member) -> QuerySet[Member, int]:
 
 
 def _introductions(member: Member, friends: list[int]) -> QuerySet[Link]:
-    is_stranger = Exists(_strangers(member).filter(pk=OuterRef("trusted")))
-    return Link.objects.filter(is_stranger, truster__in=friends, following=True)
+    # For EXISTS or a join, PostgreSQL would read every member.
+    stranger = Subquery(_strangers(member).filter(pk=OuterRef("trusted")).values("pk"))
+    return Link.objects.alias(stranger=stranger).filter(truster__in=friends, following=True, stranger__isnull=False)
 
 
 def _like_minds(member: Member) -> list[int]:
@@ -154,7 +155,8 @@ def _like_minds(member: Member) -> list[int]:
     def write() -> Sql:
         opinions = member.ratings.annotate(strength=Abs(F("stars") - 3.25)).order_by("-strength")
         weakest = Coalesce(Subquery(opinions.values("strength")[TELLING_FILMS - 1 : TELLING_FILMS]), 0.0)
-        telling = opinions.filter(strength__gte=weakest).order_by("-strength", "film__popularity", "-pk")
+        popularity = Subquery(Film.objects.filter(pk=OuterRef("film")).values("popularity"))
+        telling = opinions.filter(strength__gte=weakest).order_by("-strength", popularity, "-pk")
         mine, my_values = plain(telling.values("film", "stars")[:TELLING_FILMS])
         others, their_values = plain(_strangers(member).values("id"))
         return _LIKE_MINDS[connection.vendor].format(mine=mine, strangers=others), [
@@ -174,7 +176,7 @@ def _busy_raters(member: Member) -> list[int]:
     """So that a newcomer with no ratings and no friends has somewhere to start."""
     rows = slice(LATEST_RATINGS)
 
-    def latest() -> QuerySet[Rating, int]:
+    def latest() -> Any:
         vouched = _strangers(member).filter(pk=OuterRef("member"), is_vouched=True)
         return Rating.objects.pooled().filter(Exists(vouched)).order_by("-pk").values_list("member", flat=True)[rows]
 

@@ -5,7 +5,6 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from rest_framework.serializers import (
@@ -115,7 +114,7 @@ class TheirDiary(View):
         member, window = self.member, self.pager.window
         first, last = (date(year, 1, 1), date(year, 12, 31)) if year else (None, None)
 
-        def entries() -> QuerySet[Viewing]:
+        def entries() -> Any:
             found = selectors.diary_entries(member, owner, only)
             return (found.filter(watched_on__range=(first, last)) if first else found)[window]
 

@@ -23,7 +23,7 @@ class PeopleQuery(PageQuery):
 
 
 class FriendsQuery(PageQuery):
-    show = Choice(map(str, selectors.Circle), default="following")
+    show = Choice([str(circle) for circle in selectors.Circle], default="following")
 
 
 class ProfileReply(PersonReply):

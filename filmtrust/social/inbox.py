@@ -12,7 +12,7 @@ from django.utils.text import Truncator
 
 from filmtrust.accounts.models import Member
 from filmtrust.core.paging import Page, paged, rows_for
-from filmtrust.core.prepared import fetch
+from filmtrust.core.prepared import counted, fetch, fetch_sql
 from filmtrust.ratings.markup import to_plain_line
 from filmtrust.ratings.models import FilmList
 from filmtrust.social.models import Like, Notification, post_is_visible
@@ -69,10 +69,15 @@ def standing(member: Member) -> QuerySet[Notification]:
     )
 
 
-def unread(member: Member) -> list[QuerySet[Any, Any]]:
-    """Between them, these have one row for each unread line."""
-    stored = standing(member).filter(is_read=False).values(*_LINE).distinct()
-    return [stored, new_followers(member).order_by().values("pk")[:1]]
+def signs_of_news(member: Member) -> list[QuerySet[Any, Any]]:
+    """One has a row if `count_unread` may find any, which is dear to ask. The other has one for new followers' line."""
+    stored = Notification.objects.filter(recipient=member, is_read=False).values("recipient")
+    return [stored[:1], new_followers(member).order_by().values("pk")[:1]]
+
+
+def count_unread(member: Member) -> int:
+    """The lines, apart from that of new followers."""
+    return int(fetch_sql(lambda: counted(standing(member).filter(is_read=False).values(*_LINE).distinct()))[0][0])
 
 
 def lines(member: Member, number: int, size: int) -> Page[Line]:

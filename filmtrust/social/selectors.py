@@ -1,5 +1,6 @@
 """Likes and comments, as far as one viewer may see them. The posts given must be ones that the viewer may see."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -52,12 +53,12 @@ def reactions_to(viewer: Viewer, posts: Sequence[Post]) -> list[Reactions]:
     if not posts:
         return []
     kind, ids = type(posts[0]), [post.pk for post in posts]
-    likes, comments, liked = {}, {}, set()
+    likes, comments, liked = Counter[int](), Counter[int](), set()
     for pk, is_like, count, own in fetch_sql(lambda: _tallies(viewer, kind, ids)):
         (likes if is_like else comments)[pk] = count
         if is_like and own:
             liked.add(pk)
-    return [Reactions(post, likes.get(post.pk, 0), post.pk in liked, comments.get(post.pk, 0)) for post in posts]
+    return [Reactions(post, likes[post.pk], post.pk in liked, comments[post.pk]) for post in posts]
 
 
 def _tallies(viewer: Viewer, kind: type[Post], ids: list[int]) -> Sql:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,8 @@ def _period(day: date, length: int) -> int:
 
 def _streaks(days: Iterable[date], length: int) -> list[Streak]:
     """Each run of periods with a film in every one. The days are in order."""
-    runs: list[list[date]] = []
-    for day in days:
-        if not runs or _period(day, length) - _period(runs[-1][-1], length) > 1:
-            runs.append([])
-        runs[-1].append(day)
-    return [Streak(_period(run[-1], length) - _period(run[0], length) + 1, run[0], run[-1]) for run in runs]
+    days = list(days)
+    periods = [_period(day, length) for day in days]
+    starts = [at for at, period in enumerate(periods) if not at or period - periods[at - 1] > 1]
+    runs = pairwise([*starts, len(days)])
+    return [Streak(periods[end - 1] - periods[start] + 1, days[start], days[end - 1]) for start, end in runs]

@@ -8,7 +8,7 @@ from datetime import date
 from functools import cache
 from typing import Any
 
-from django.db.models import BooleanField, ExpressionWrapper, QuerySet, TextField
+from django.db.models import BooleanField, DateField, ExpressionWrapper, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from filmtrust.accounts.models import Member, Viewer
@@ -65,14 +65,14 @@ class History:
 
 def history_of(viewer: Viewer, member: Member, *, shared_only: bool = False) -> History:
     """With `shared_only`, an owner gets what other readers do."""
-    ratings = fetch_sql(lambda: plain(ratings_by(viewer, member).values_list("film", "stars", "rated_at", "private")))
+    ratings = fetch_sql(lambda: plain(_ratings(viewer, member)))
     viewings = fetch_sql(lambda: plain(_viewings(viewer, member)))
     secret = {row[0] for row in ratings if row[-1]}
     has_private = not shared_only and bool(secret or any(row[-1] for row in viewings))
     if shared_only:
         ratings, viewings = ([row for row in rows if not row[-1]] for rows in (ratings, viewings))
 
-    films = {film: Watched(film, stars, rated_at and rated_at.date()) for film, stars, rated_at, _ in ratings}
+    films = {film: Watched(film, stars, day and date.fromisoformat(day)) for film, stars, day, _ in ratings}
     films |= {film: Watched(film) for film in {row[0] for row in viewings}.difference(films)}
     decoded = cache(json.loads)
     diary = [
@@ -114,6 +114,11 @@ def by_film(watches: Iterable[Watch]) -> dict[Watched, list[Watch]]:
     for watch in watches:
         found[watch.watched].append(watch)
     return found
+
+
+def _ratings(viewer: Viewer, member: Member) -> QuerySet[Any, Any]:
+    day = Cast(Cast("rated_at", DateField()), TextField())  # times are slow to read
+    return ratings_by(viewer, member).values_list("film", "stars", day, "private")
 
 
 def _viewings(viewer: Viewer, member: Member) -> QuerySet[Any, Any]:

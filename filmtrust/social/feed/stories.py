@@ -1,6 +1,6 @@
 """A feed's items, with all that a reader is shown of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -72,7 +72,7 @@ def has_public_feed(member: Member) -> bool:
     return member.visibility == Visibility.PUBLIC and Site.current().open_to_visitors
 
 
-def _feed(viewer: Viewer, authors: list[tuple[int, str | None]], size: int, before: datetime | None) -> Feed:
+def _feed(viewer: Viewer, authors: Sequence[tuple[int, str | None]], size: int, before: datetime | None) -> Feed:
     if not authors:
         return Feed([], None)
     items, next_before = items_before(Events(authors), before or timezone.now(), size)

@@ -2,14 +2,14 @@ import pytest
 
 from filmtrust.ratings.lists.services import create_list
 from filmtrust.ratings.services import write_review
-from filmtrust.social.inbox import lines, unread
+from filmtrust.social.inbox import count_unread, lines, new_followers
 from filmtrust.social.notifications import mark_read
 
 
 def told(member):
     """Each line of the member's notifications. The bell must count the unread ones."""
     found = lines(member, 1, 50).items
-    assert sum(len(rows) for rows in unread(member)) == sum(not line.is_read for line in found)
+    assert count_unread(member) + new_followers(member).exists() == sum(not line.is_read for line in found)
     return [
         " ".join(
             filter(None, [*(a.username for a in line.actors), line.others and f"+{line.others}", line.text, line.title])

@@ -82,7 +82,9 @@ def test_only_the_simulation_shows_among_sources(kind, shown, owner, films):
     assert len(read(owner)) == shown
 
 
-def test_pages_of_any_size_give_the_same_items_once(owner, friend, stranger, films):
+@pytest.mark.parametrize("many", [0, 30])
+def test_pages_of_any_size_give_the_same_items_once(many, owner, friend, stranger, films, monkeypatch):
+    monkeypatch.setattr("filmtrust.social.feed.events.MANY_AUTHORS", many)
     follow(owner, stranger)
     random = Random(0)
 
