@@ -55,7 +55,6 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "django_htmx",
-    "template_partials",
     "filmtrust.community.admin_config.ClubAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -71,6 +70,7 @@ MIDDLEWARE = [
     "filmtrust.pages.middleware.isolated",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "filmtrust.pages.styles.joined",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "filmtrust.pages.middleware.never_stored",
     "filmtrust.pages.middleware.bounded_uploads",
@@ -86,6 +86,15 @@ MIDDLEWARE = [
 
 TEMPLATES = [
     {
+        "BACKEND": "filmtrust.pages.rendering.engine.Backend",
+        "NAME": "jinja2",
+        "DIRS": [PACKAGE_DIR / "jinja2"],
+        "OPTIONS": {
+            "environment": "filmtrust.pages.rendering.engine.environment",
+            "context_processors": ["filmtrust.pages.rendering.visit.visit", "filmtrust.pages.social.frame.frame"],
+        },
+    },
+    {  # for the admin, and for allauth's own pages and mail
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [PACKAGE_DIR / "templates"],
         "APP_DIRS": True,
@@ -94,11 +103,9 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "filmtrust.pages.social.frame.frame",
             ],
-            "builtins": ["filmtrust.pages.templatetags.components", "template_partials.templatetags.partials"],
         },
-    }
+    },
 ]
 FORM_RENDERER = "filmtrust.pages.forms.Renderer"
 

@@ -24,3 +24,4 @@ if "DATABASE_URL" not in os.environ:  # in a file, so that other threads can ope
 BROKER_URL = "memory://"
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+TEMPLATES[0]["OPTIONS"]["environment"] = "tests.rendering.environment"  # noqa: F405

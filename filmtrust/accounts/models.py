@@ -4,10 +4,10 @@ from typing import TypeAlias
 from django.contrib.auth.models import AbstractUser, AnonymousUser
 from django.db import models
 from django.db.models.functions import Lower
-from django.urls import reverse
 from django.utils import timezone
 
 from filmtrust.accounts.usernames import SIMULATED_PREFIX
+from filmtrust.core.links import path_to
 from filmtrust.core.models import Sourced, new_secret
 
 INVITATION_LIFE = timedelta(days=14)
@@ -53,7 +53,7 @@ class Member(AbstractUser, Sourced):
         return self.display_name or self.username
 
     def get_absolute_url(self) -> str:
-        return reverse("profile", args=[self.username])
+        return path_to("profile", self.username)
 
     def get_full_name(self) -> str:
         return str(self)
@@ -85,7 +85,7 @@ class Invitation(models.Model):
         return f"Invitation from {self.inviter}"
 
     def get_absolute_url(self) -> str:
-        return reverse("invitation", args=[self.token])
+        return path_to("invitation", self.token)
 
 
 class ApiToken(models.Model):

@@ -163,8 +163,8 @@ class LoadAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "is_working": any(load.is_unfinished for load in loads),
             "background": background,
         }
-        part = "#loads" if request.headers.get("HX-Request") else ""
-        return TemplateResponse(request, f"admin/load_catalogue.html{part}", context)
+        template = "admin/loads.html" if request.headers.get("HX-Request") else "admin/load_catalogue.html"
+        return TemplateResponse(request, template, context)
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_superuser and obj is None

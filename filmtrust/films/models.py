@@ -1,7 +1,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.urls import reverse
 
+from filmtrust.core.links import path_to
 from filmtrust.core.models import Source
 from filmtrust.films.facts import FIRST_YEAR, LONGEST_RUNTIME, LONGEST_TITLE, last_year
 
@@ -65,7 +65,7 @@ class Film(models.Model):
         return f"{self.title} ({self.year})" if self.year else self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("film", args=[self.pk])
+        return path_to("film", self.pk)
 
     @property
     def decade(self) -> int | None:

@@ -2,9 +2,9 @@ from functools import cached_property
 
 import msgspec
 from django.db import models
-from django.urls import reverse
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.links import path_to
 from filmtrust.core.models import Source
 from filmtrust.films.models import Film
 from filmtrust.imports.history import History, Record, Scale
@@ -61,7 +61,7 @@ class Import(models.Model):
         return f"Import {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("import", args=[self.pk])
+        return path_to("import", self.pk)
 
     @cached_property
     def history(self) -> History:

@@ -4,10 +4,10 @@ from typing import Self
 import msgspec
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member
+from filmtrust.core.links import path_to
 from filmtrust.films.browsing import Wish
 from filmtrust.films.models import Film
 from filmtrust.trust.visibility import follower_ids, may_address
@@ -68,7 +68,7 @@ class Night(models.Model):
         return f"Night {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("night", args=[self.pk])
+        return path_to("night", self.pk)
 
     @property
     def wish(self) -> Wish:

@@ -1,14 +1,20 @@
 from typing import Any
 
 from django import forms
-from django.forms.renderers import TemplatesSetting
+from django.forms import renderers
+from django.template.loader import get_template
 
 from filmtrust.accounts.models import Invitation, Member
 from filmtrust.films.models import Film
 
 
-class Renderer(TemplatesSetting):
+class Renderer(renderers.Jinja2):
+    """Django's widgets come from its own Jinja2 templates, which are quicker, and the rest from the site's engines."""
+
     form_template_name = "components/form.html"
+
+    def get_template(self, template_name: str) -> Any:
+        return (super().get_template if template_name.startswith("django/forms/") else get_template)(template_name)
 
 
 class Text(forms.CharField):

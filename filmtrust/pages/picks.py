@@ -57,6 +57,7 @@ def _listing(request: Request, member: Member, choose: Callable[[Member, int, in
     advice = choose(member, number, PAGE_SIZE, form.wish)
     is_working = not advice.is_fresh or (not advice.predictions and selectors.is_building())
     return {
+        "grain": None,
         "form": form,
         "page": Page(advice.predictions, number, advice.has_more),
         "wanted": on_watchlist(member, [prediction.film.pk for prediction in advice.predictions]),

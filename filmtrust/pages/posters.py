@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from random import Random
 
-from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+
+from filmtrust.core.links import path_to
 
 PALETTES = 12
 """The stylesheet defines each, as a ground and the inks a, b and c."""
@@ -40,8 +41,7 @@ def poster(number: int, title: str, year: int | None, director: str, image: str 
         "long" if len(title) > 34 else "medium" if len(title) > 12 or longest_word > 10 else "short",
         title,
         " · ".join(str(part) for part in (director.split(",")[0], year) if part),
-        image
-        and format_html('<img src="{}" alt="" title="{}" loading="lazy">', reverse("poster", args=[image]), title),
+        image and format_html('<img src="{}" alt="" title="{}" loading="lazy">', path_to("poster", image), title),
     )
 
 

@@ -2,10 +2,10 @@ from typing import Self, TypeVar
 
 from django.db import models
 from django.db.models import ExpressionWrapper, F, Q
-from django.urls import reverse
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member, Viewer
+from filmtrust.core.links import path_to
 from filmtrust.core.models import Sourced
 from filmtrust.films.models import Film
 from filmtrust.ratings.indexes import LatestFirst, Unsourced
@@ -151,7 +151,7 @@ class Review(Entry):
         return f"Review {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("read_review", args=[self.pk])
+        return path_to("read_review", self.pk)
 
 
 class ListQuerySet(EntryQuerySet["FilmList"]):
@@ -183,7 +183,7 @@ class FilmList(Entry):
         return f"List {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("list", args=[self.pk])
+        return path_to("list", self.pk)
 
 
 class ListEditor(models.Model):

@@ -2,10 +2,10 @@ from typing import Any, Self, TypeAlias, TypeVar
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
-from django.urls import reverse
 from django.utils import timezone
 
 from filmtrust.accounts.models import Member, Viewer
+from filmtrust.core.links import path_to
 from filmtrust.ratings.models import FilmList, Review
 from filmtrust.trust.visibility import may_see
 
@@ -89,7 +89,7 @@ class Comment(Reaction):
         return f"Comment {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("comment", args=[self.pk])
+        return path_to("comment", self.pk)
 
     def is_in_care_of(self, member: Viewer) -> bool:
         """Its author may delete it, and so may the owner of what it is on."""

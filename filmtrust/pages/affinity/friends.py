@@ -41,7 +41,7 @@ def track_record(request: MemberRequest) -> HttpResponse:
 @action
 def dismiss_nudge(request: MemberRequest, username: str) -> HttpResponse:
     services.dismiss(request.user, member_or_404(request, username), request.POST.get("advice", ""))
-    return render(request, "affinity/nudge.html#dismissed") if request.htmx else go_back(request)
+    return render(request, "affinity/nudge_dismissed.html") if request.htmx else go_back(request)
 
 
 def suggestions(request: MemberRequest) -> HttpResponse:
@@ -59,7 +59,7 @@ def few_suggestions(request: MemberRequest) -> HttpResponse:
     if not request.htmx:
         return redirect("people_to_follow")
     context = {"suggestions": people_to_follow(request.user, FEW_PEOPLE)}
-    return render(request, "affinity/few_suggestions.html#section", context)
+    return render(request, "affinity/few_people.html", context)
 
 
 @action
@@ -70,7 +70,7 @@ def answer_suggestion(request: MemberRequest, username: str) -> HttpResponse:
     ANSWERS[answer](request.user, other)
     if not request.htmx:
         return go_back(request)
-    return render(request, "affinity/suggestion.html#answer", {"other": other, "answer": answer})
+    return render(request, "affinity/answer.html", {"other": other, "answer": answer})
 
 
 @action

@@ -17,7 +17,7 @@ from filmtrust.pages.base import (
     refusal_shown_on,
 )
 from filmtrust.pages.forms import Text
-from filmtrust.pages.templatetags.social import anchor
+from filmtrust.pages.rendering.social import anchor
 from filmtrust.social import selectors, services
 from filmtrust.social.models import LONGEST_COMMENT, Comment, Post
 

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 
 from filmtrust.accounts.selectors import named
 from filmtrust.core.links import full_url
-from filmtrust.pages.templatetags.components import stars
+from filmtrust.pages.rendering.components import stars
 from filmtrust.ratings.markup import to_html_without_spoilers
 from filmtrust.social.feed.stories import Story, Take, feed_of
 from filmtrust.trust.visibility import may_see

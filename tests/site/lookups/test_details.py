@@ -17,7 +17,7 @@ from filmtrust.jobs.runner import run_next
 from filmtrust.jobs.services import enqueue
 from filmtrust.lookups import details, inquiries
 from filmtrust.lookups.models import Listing, Offer
-from filmtrust.pages.templatetags.components import poster
+from filmtrust.pages.rendering.components import poster
 from filmtrust.ratings.models import FilmList, ListItem, Rating, Viewing
 from tests.club import change_site, new_film
 from tests.film_services import png

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, date, datetime, timedelta
 from random import Random
 
@@ -111,7 +112,7 @@ def test_something_new_does_not_shift_the_next_page(owner, friend, films, browse
     monkeypatch.setattr("filmtrust.pages.social.feed.PAGE_SIZE", 1)
     for n, film in enumerate(films[:2]):
         Review.objects.create(member=friend, film=film, text=f"Review {n}.", written_at=NOON - n * HOUR)
-    cursor = browser.get("/feed/").context["next"]
+    cursor = re.search(r"before=(\d+)", browser.get("/feed/").text)[1]
     write_review(friend, films[2], text="Newest.")
     assert "Review 1." in browser.get(f"/feed/?before={cursor}").text
     for odd in ("x", "9" * 30, "9" * 17):
