@@ -18,6 +18,7 @@ and may only hand its variables on: compute with them beforehand. The test suite
 import json
 import sys
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import is_dataclass
 from datetime import UTC, date, datetime, timedelta
 from enum import Enum
 from functools import lru_cache
@@ -34,6 +35,7 @@ from django.db.models.expressions import RawSQL
 from filmtrust.core.bulk import stored
 
 T = TypeVar("T")
+Constant: TypeAlias = None | int | str | float | Enum | tuple | type  # type: ignore[type-arg]
 Sql: TypeAlias = tuple[str, Sequence[Any]]
 
 FIRST_NUMBER, SPACING = 30_011, 101
@@ -125,7 +127,7 @@ def _parameter(value: Any) -> tuple[Any, Any]:
         return next(kind for kind in (int, str, datetime, date) if isinstance(value, kind)), value
     if isinstance(value, slice):
         return None, range(value.start or 0, value.stop)
-    if value is not None and type(value).__eq__ is object.__eq__ and not isinstance(value, type):
+    if not (isinstance(value, Constant) or is_dataclass(value)):
         raise TypeError(f"A prepared query cannot close over a {type(value).__name__}.")
     return None, value
 
