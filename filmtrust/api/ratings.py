@@ -1,6 +1,5 @@
 """Ratings, and films that are seen or to be seen."""
 
-from functools import partial
 from typing import Any
 
 from django.http import Http404
@@ -107,8 +106,10 @@ class FilmsSeen(View):
     @operation(paged(SeenReply), query=SeenQuery)
     def get(self, username: str, **order: Any) -> Any:
         """Every film that someone has rated or seen"""
-        page_at = partial(seen.films_seen, self.member, self.profile(username), averages_of=rough_averages, **order)
-        rows = self.pager.numbered(lambda number, size: page_at(number, size)[0])
+        member, owner = self.member, self.profile(username)
+        rows = self.pager.numbered(
+            lambda number, size: seen.films_seen(member, owner, number, size, rough_averages, **order)[0]
+        )
         by_film = {row.film_id: row for row in rows}
         return self.pager.reply([vars(by_film[film.pk]) | {"film": film} for film in films_in_order(by_film)])
 
