@@ -35,7 +35,7 @@ from django.db.models.expressions import RawSQL
 from filmtrust.core.bulk import stored
 
 T = TypeVar("T")
-Constant: TypeAlias = None | int | str | float | Enum | tuple | type  # type: ignore[type-arg]
+Constant: TypeAlias = int | str | float | Enum | tuple | type | None  # type: ignore[type-arg]
 Sql: TypeAlias = tuple[str, Sequence[Any]]
 
 FIRST_NUMBER, SPACING = 30_011, 101
