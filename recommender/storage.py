@@ -58,7 +58,7 @@ def to_bytes(record: Any) -> bytes:
 
 
 def from_bytes(kind: type[Record], data: bytes | mmap) -> Record:
-    """Its arrays are views of `data`. If that has been damaged, it raises ValueError."""
+    """Its arrays are views of `data`. If that is damaged or lacks a field, it raises ValueError."""
     if len(data) < 4 or crc32(memoryview(data)[:-4]) != int.from_bytes(data[-4:]):
         raise ValueError("The checksum is wrong.")
     arrays, start = {}, data.find(b"\n") + 1
@@ -66,7 +66,10 @@ def from_bytes(kind: type[Record], data: bytes | mmap) -> Record:
         start += -start % ALIGNMENT
         arrays[name] = np.ndarray(shape, descr_to_dtype(description), data, start)
         start += arrays[name].nbytes
-    record: Record = restore(kind, "", arrays.__getitem__)
+    try:
+        record: Record = restore(kind, "", arrays.__getitem__)
+    except KeyError as error:
+        raise ValueError(f"It was written by a version that had no {error}.") from None
     return record
 
 

@@ -3,7 +3,7 @@
 import inspect
 from functools import partial
 
-from jinja2 import UndefinedError
+from jinja2 import StrictUndefined, UndefinedError
 
 from filmtrust.pages.rendering import engine
 
@@ -23,7 +23,7 @@ class Uncalled:
 
 def environment(**options):
     made = engine.environment(**options)
-    plain = made.getattr
+    made.undefined, plain = StrictUndefined, made.getattr
 
     def checked(owner, name):
         value = plain(owner, name)

@@ -156,6 +156,8 @@ def _written(module: str, code: CodeType, shapes: tuple[Any, ...]) -> Statement 
     with connection.execute_wrapper(_refuse):
         query = FunctionType(code, vars(sys.modules[module]), closure=tuple(given))()
     queryset = query if isinstance(query, QuerySet) else None
+    if queryset is not None:  # or a related manager would attach its stand-in to a real row with that id
+        queryset._known_related_objects = {}  # type: ignore[attr-defined]
     compiler = None if queryset is None else queryset.query.get_compiler(DEFAULT_DB_ALIAS)
     try:
         sql, parameters = compiler.as_sql() if compiler else query

@@ -209,7 +209,7 @@ def _stance(member: Member) -> Stance | None:
     outlook = fetch_first(lambda: _outlook(member).values_list(*columns, _is_fresh(member)))
     standpoint, build_id, key, background, is_fresh = outlook or (b"", None, None, "", False)
     if standpoint and (key or not build_id):
-        with suppress(stored.LostError):
+        with suppress(stored.LostError, ValueError):  # the second, for a standpoint from another version
             snapshot, films = snapshots.load(Build(pk=build_id, key=key) if key else None), SharedRead()
             forecaster = Forecaster(snapshot, from_bytes(Standpoint, bytes(standpoint)), films.tags, films.labels)
             return Stance(forecaster, background or "", is_fresh)

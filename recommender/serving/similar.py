@@ -12,6 +12,8 @@ YEARS_APART = 12
 """The gap at which films count as 1/e as close in time."""
 FROM_FAME = 0.02
 LEAST_RESEMBLANCE = 0.2
+MOST_COMPARED = 15_000
+"""The best known. Beyond them, a film is seldom rated enough to be judged alike."""
 
 
 def resemblance(label: Labels, others: Labels) -> Floats:
@@ -25,15 +27,16 @@ def resemblance(label: Labels, others: Labels) -> Floats:
 def most_alike(snapshot: Snapshot, film: int, label: Labels, count: int) -> tuple[Ints, Floats]:
     """The ids of the rated films most like this one, best first, with scores on the scale of `resemblance`."""
     shelf, number = snapshot.shelf, lookup(np.array([film]), snapshot.shelf.ids)
-    scores, fame = resemblance(label, shelf.labels), snapshot.blend.crowd.films["fame"][:-1]
+    numbers, fames = np.sort(snapshot.by_fame[0][:MOST_COMPARED]), snapshot.blend.crowd.films["fame"]
+    ids, scores, fame = shelf.ids[numbers], resemblance(label, shelf.labels.take(numbers)), fames[numbers]
     audience = snapshot.audiences(number)[0]
     if audience.any():
-        belief = 1 - HALF_BELIEF / (np.expm1(fame) + HALF_BELIEF)
-        by_ratings = snapshot.audiences(np.arange(len(fame))) @ audience
-        others, agreement = row_of(snapshot.similarity, number[0])
-        by_ratings[others] *= 1 + agreement
-        scores = scores * (1 - belief[number] / 2) + np.sqrt(belief[number] * belief) * by_ratings
-    found = np.flatnonzero((scores >= LEAST_RESEMBLANCE) & (shelf.ids != film))
+        belief, own_belief = (1 - HALF_BELIEF / (np.expm1(some) + HALF_BELIEF) for some in (fame, fames[number]))
+        by_ratings, (others, agreement) = snapshot.audiences(numbers) @ audience, row_of(snapshot.similarity, number[0])
+        at = lookup(others, numbers)
+        by_ratings[at[at >= 0]] *= 1 + agreement[at >= 0]
+        scores = scores * (1 - own_belief / 2) + np.sqrt(own_belief * belief) * by_ratings
+    found = np.flatnonzero((scores >= LEAST_RESEMBLANCE) & (ids != film))
     scores = scores + FROM_FAME * fame
     best = found[np.argsort(-scores[found], kind="stable")[:count]]
-    return shelf.ids[best], scores[best]
+    return ids[best], scores[best]

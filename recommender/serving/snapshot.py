@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,8 +46,14 @@ class Snapshot:
         audiences: Floats = self.blend.crowd.position[rows] * (raters >= LEAST_AUDIENCE)[:, None]
         return audiences
 
-    def best_known(self, least: int) -> Ints:
-        """The ids of the films with at least so many raters of either kind, from the most rated."""
+    @cached_property
+    def by_fame(self) -> tuple[Ints, Ints]:
+        """The films' numbers from the most rated, and how many raters of either kind each has."""
         raters = (self.films["members"]["raters"] + self.films["background"]["raters"])[:-1]
-        common = np.flatnonzero(raters >= least)
-        return self.shelf.ids[common[np.argsort(-raters[common], kind="stable")]]
+        order = np.argsort(-raters, kind="stable")
+        return order, raters[order]
+
+    def best_known(self, least: int) -> Ints:
+        """The ids of the films with at least so many raters, from the most rated."""
+        numbers, raters = self.by_fame
+        return self.shelf.ids[numbers[: np.count_nonzero(raters >= least)]]

@@ -6,7 +6,8 @@ import pytest
 from filmtrust.accounts.services import base_picks_on_network
 from filmtrust.films.browsing import Wish
 from filmtrust.films.models import Genre
-from filmtrust.nights.services import set_filters
+from filmtrust.nights.models import Night
+from filmtrust.nights.services import accept, create_night, set_filters
 from filmtrust.nights.tastes import Tastes
 from filmtrust.ratings.diary.services import Log, log_viewing
 from filmtrust.ratings.lists.services import add_to_watchlist, set_watchlist_private
@@ -15,7 +16,7 @@ from filmtrust.recommendations.models import Change
 from filmtrust.recommendations.selectors import predicted_stars
 from filmtrust.recommendations.services import dismiss
 from filmtrust.trust.services import block, follow, set_genre_level, set_level
-from tests.club import new_member, set_visibility, work
+from tests.club import new_member, set_visibility, signed_in, work
 from tests.site.nights.party import night_of, pages_seen
 
 
@@ -73,3 +74,11 @@ def test_a_rating_is_heard_only_if_every_guest_may_see_it(owner, friend, film, h
     Change.objects.create(member=critic)
     assert stars_for([owner], [film]) != alone
     assert stars_for([owner, friend], [film]) == together
+
+
+def test_the_chosen_film_is_for_those_who_have_accepted(owner, friend, film):
+    night = create_night(owner, name="Friday", invitees=[friend])
+    Night.objects.update(film=film)
+    assert "Harbour" not in signed_in(friend).get("/nights/").text
+    accept(friend, night)
+    assert "Harbour" in signed_in(friend).get("/nights/").text

@@ -5,12 +5,12 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count
 from django.utils import timezone
 
-from filmtrust.core.prepared import counted, fetch, fetch_first, fetch_sql
+from filmtrust.core.prepared import FIRST_NUMBER, counted, fetch, fetch_first, fetch_sql
 from filmtrust.films.models import Film
 from filmtrust.ratings.models import Rating
 from filmtrust.ratings.services import rate
 from filmtrust.trust.visibility import visible_members
-from tests.club import change_site, new_film, set_visibility
+from tests.club import change_site, new_film, new_member, set_visibility
 
 
 def test_one_statement_serves_any_member_and_any_number_of_ids(owner, friend):
@@ -71,3 +71,9 @@ def test_a_query_that_would_go_stale_is_refused(film):
     ):
         with pytest.raises(TypeError, match="prepared query"):
             fetch(write)
+
+
+def test_no_row_is_given_a_stand_in(site, film):
+    member = new_member("real", pk=FIRST_NUMBER)
+    rate(member, film, 3)
+    assert fetch_first(lambda: member.ratings.all()).member.username == "real"

@@ -22,7 +22,9 @@ DJANGOS_FILTERS = ("capfirst", "filesizeformat", "floatformat", "linebreaksbr", 
 
 
 def environment(**options: Any) -> jinja2.Environment:
-    options |= {"undefined": jinja2.StrictUndefined, "bytecode_cache": Compiled(settings.DATA_DIR / "cache")}
+    """An undefined name prints nothing on a live site, rather than cost a member the page. In tests it is an error."""
+    undefined = jinja2.StrictUndefined if settings.DEBUG else jinja2.ChainableUndefined
+    options |= {"undefined": undefined, "bytecode_cache": Compiled(settings.DATA_DIR / "cache")}
     made = jinja2.Environment(keep_trailing_newline=True, **options)
     filters = (*text.FILTERS, *components.FILTERS, *social.FILTERS, *stats.FILTERS, is_due)
     functions = (*visit.FUNCTIONS, *components.FUNCTIONS, *charts.FUNCTIONS, *stats.FUNCTIONS, details_of)

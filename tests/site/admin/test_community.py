@@ -31,7 +31,7 @@ def act(browser, action, *chosen, page=MEMBERS, **more):
 
 
 def test_the_moderators_role_is_there_from_the_start(site):
-    assert Group.objects.get(name="Moderators").permissions.count() == 7
+    assert Group.objects.get(name="Moderators").permissions.count() == 9
 
 
 def test_an_admin_appoints_and_dismisses_a_moderator(boss, owner, browser):
