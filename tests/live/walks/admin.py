@@ -24,7 +24,7 @@ for member in Member.objects.exclude(source=None).order_by("-pk")[:5]:
 def walk(live, page):
     page.goto("/admin/")
     page.get_by_role("main").get_by_role("link", name="Status").click()
-    expect(page.locator(".pill", has_text="Running")).to_have_count(3)
+    expect(page.locator(".pill", has_text="Running")).to_have_count(4)
     expect(page.get_by_role("alert")).to_have_count(0)
 
     with Provider() as provider, page.context.browser.new_context(base_url=live.url) as elsewhere:

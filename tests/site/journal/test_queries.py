@@ -54,4 +54,4 @@ def test_every_page_makes_the_same_queries_with_more_in_it(owner, friend, film, 
             counts.append((path, len(queries)))
         return counts
 
-    assert grow(range(1, 3)) == grow(range(3, 9))
+    assert grow(range(1, 7)) == grow(range(7, 13))  # both have over a page of reviews
