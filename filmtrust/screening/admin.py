@@ -25,7 +25,7 @@ NAMED = 30
 
 @admin.register(Cluster)
 class ClusterAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ["__str__", "accounts", "pushing", "found_at", "status"]
+    list_display = ["__str__", "status", "accounts", "pushing", "found"]
     list_filter = ["status"]
     actions = None
     show_facets = admin.ShowFacets.NEVER
@@ -41,6 +41,10 @@ class ClusterAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def accounts(self, cluster: Any) -> str:
         return f"{cluster.size:,}"
+
+    @admin.display(description="Found (UTC)", ordering="found_at")
+    def found(self, cluster: Cluster) -> str:
+        return f"{cluster.found_at:%-d %b %Y, %H:%M}"
 
     def pushing(self, cluster: Cluster) -> str:
         if cluster.is_discreet:

@@ -44,7 +44,7 @@ def walk(live, page):
     live.run("shell", "--command", CLUSTER)
     page.goto("/admin/")
     page.get_by_role("link", name="Suspicious clusters").click()
-    page.locator("#result_list a", has_text="Cluster").click()
+    page.locator("#result_list tbody a", has_text="Cluster").click()
     page.get_by_role("checkbox").first.check()
     page.get_by_role("button", name="Suspend those ticked").click()
     expect(page.get_by_role("heading", name="Suspend 1 account?")).to_be_visible()
