@@ -21,12 +21,17 @@ def written_afresh(write):
     return query.query.sql_with_params() if isinstance(query, QuerySet) else query
 
 
+def plain(parameters):
+    """PostgreSQL's wrappers of JSON are never equal."""
+    return [stored(getattr(parameter, "obj", parameter)) for parameter in parameters]
+
+
 @pytest.fixture(autouse=True)
 def prepared_queries_are_checked(monkeypatch):
     def checked(write, prepare=prepared.prepared):
         if statement := prepare(write):
             sql, parameters = written_afresh(write)
-            assert (statement.sql, list(map(stored, statement.parameters))) == (sql, list(map(stored, parameters)))
+            assert (statement.sql, plain(statement.parameters)) == (sql, plain(parameters))
         return statement
 
     monkeypatch.setattr(prepared, "prepared", checked)
