@@ -165,7 +165,7 @@ def _written(module: str, code: CodeType, shapes: tuple[Any, ...]) -> Statement 
         return None
     parameters = [slots.get(stored(each), each) if isinstance(each, Hashable) else each for each in parameters]
     for each in parameters:
-        if (isinstance(each, str) and "␀" in each) or (type(each) is int and 30_000 <= each < 2**15):
+        if (isinstance(each, str) and "␀" in each) or (isinstance(each, int) and 30_000 <= each < 2**15):
             raise TypeError(f"The prepared query at {code.co_qualname} computes with a variable.")
     return Statement(sql, parameters, queryset, compiler)
 

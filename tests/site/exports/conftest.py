@@ -34,7 +34,8 @@ def researcher(owner, boss):
 
 @pytest.fixture
 def wait(monkeypatch):
-    """Moves the clock on."""
+    """Moves the clock on, which jobs then go by in place of the database's."""
+    monkeypatch.setattr("filmtrust.jobs.clock.now", timezone.now)
 
     def wait(days):
         clock = timezone.datetime
