@@ -52,6 +52,7 @@ def weights(site):
                 page, requests = context.new_page(), []
                 page.on("requestfinished", lambda request, requests=requests: requests.append(request))
                 assert page.goto(site.url + path, wait_until="networkidle").ok, path
+                requests.sort(key=lambda request: not request.is_navigation_request())
                 sizes = [request.sizes() for request in requests if "/posters/" not in request.url]
                 sent = [size["responseBodySize"] + size["responseHeadersSize"] for size in sizes]
                 yield f"`{path}`", len(sent), f"{sent[0] / 1000:.1f} KB", f"{sum(sent) / 1000:.1f} KB"

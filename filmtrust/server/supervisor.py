@@ -18,7 +18,8 @@ from filmtrust.core.errors import RefusedError
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 GRACE_SECONDS = 4
 MOST_CRASHES = 5
-"""A process that fails by itself this many times running, each within a few seconds, is not started again."""
+"""A process that fails by itself this many times running, each within a few seconds, keeps failing."""
+REST_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +43,14 @@ class Supervisor:
             self._start(name)
         return self
 
-    def watch(self, until: Callable[[], bool] = lambda: False) -> bool:
-        """Restarts any process that dies. Returns True once `until` holds, or False on being told to stop."""
-        while not self._stopping and not until():
+    def watch(self, until: Callable[[], bool] | None = None) -> bool:
+        """Restarts any process that dies. Returns True once `until` holds, or False on being told to stop.
+
+        A process that keeps failing ends a wait for `until`. Once the site is up, it is only restarted more slowly.
+        """
+        while not self._stopping and not (until and until()):
             wait([process.sentinel for process, _ in self._running.values()], timeout=0.1)
-            self._restart_the_dead()
+            self._restart_the_dead(may_give_up=until is not None)
         return not self._stopping
 
     def _ask_to_stop(self, *_: Any) -> None:
@@ -57,13 +61,15 @@ class Supervisor:
         process.start()
         self._running[name] = process, time.monotonic()
 
-    def _restart_the_dead(self) -> None:
+    def _restart_the_dead(self, may_give_up: bool) -> None:
         for name, (process, since) in self._running.items():
             if process.exitcode is not None and not self._stopping:
                 crashed = process.exitcode > 0 and time.monotonic() - since < 10
                 self._crashes[name] = self._crashes[name] + 1 if crashed else 0
                 if self._crashes[name] >= MOST_CRASHES:
-                    raise RefusedError(f"The {name} keeps failing. Its errors are above.")
+                    if may_give_up:
+                        raise RefusedError(f"The {name} keeps failing. Its errors are above.")
+                    time.sleep(REST_SECONDS)
                 log.warning("The %s stopped, and is being started again.", name)
                 self._start(name)
 
