@@ -41,7 +41,7 @@ def refresh(member_id: int) -> Save:
     build, rows = _outlooks(Member.objects.filter(pk=member_id), whole=Q())
 
     def save() -> None:
-        _store(rows, build)
+        _store(rows, build, over="<=")
         if snapshots.current_build() != build:
             enqueue(Kind.REFRESH, [member_id], Priority.FRIENDS_CHANGE)
 
@@ -63,13 +63,15 @@ def pick(block: int) -> Save:
     def save() -> None:
         if build and Build.objects.filter(pk=build.pk).exists():
             # An outlook on this build came from a refresh, which may have read a later change.
-            _store(rows, build, "WHERE old.build_id IS NULL OR old.build_id < excluded.build_id")
+            _store(rows, build, over="<")
         enqueue(Kind.TIDY)
 
     return save
 
 
-def _store(rows: Sequence[Row], build: Build | None, condition: str = "") -> None:
+def _store(rows: Sequence[Row], build: Build | None, over: str) -> None:
+    """An outlook is replaced only if its build compares so with this one."""
+    condition = f"WHERE old.build_id IS NULL OR old.build_id {over} excluded.build_id"
     replacing = f"{overwriting('member_id', [*COLUMNS[1:], 'build_id'])} {condition}"
     insert_rows(Outlook, COLUMNS, rows, common={"build_id": build and build.pk}, on_conflict=replacing)
 

@@ -12,8 +12,9 @@ from filmtrust.jobs.models import Job, Kind
 from filmtrust.jobs.runner import run_next
 from filmtrust.ratings.services import rate
 from filmtrust.recommendations import refresh
-from filmtrust.recommendations.models import Outlook
+from filmtrust.recommendations.models import Build, Outlook
 from filmtrust.recommendations.selectors import picks
+from filmtrust.recommendations.services import request_build
 from filmtrust.trust.models import Block, Link
 from filmtrust.trust.visibility import outside_networks, visible_members
 from tests.club import work
@@ -64,6 +65,15 @@ def test_slow_picks_do_not_overwrite_a_later_refresh(members):
     save_late()
     assert bytes(Outlook.objects.get(member=member).picks) == newer
     assert Outlook.objects.count() > 1
+
+
+def test_a_slow_refresh_does_not_overwrite_picks_from_a_later_build(members):
+    work()
+    save_late = refresh.refresh(members[0].pk)
+    request_build()
+    work()
+    save_late()
+    assert Outlook.objects.get(member=members[0]).build == Build.objects.get()
 
 
 @pytest.mark.parametrize("seed", range(4))
