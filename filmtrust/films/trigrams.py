@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from filmtrust.core.bulk import batches
-from recommender.arrays import Ints
+from recommender.arrays import Ints, Sparse, row_sizes
 
 ALPHABET = b" abcdefghijklmnopqrstuvwxyz0123456789"
 SIZE = len(ALPHABET)
@@ -33,21 +33,21 @@ class Trigrams(NamedTuple):
     @classmethod
     def of(cls, names: Iterable[tuple[int, str]]) -> Self:
         """From at least one id and folded key."""
-        ids, texts, lengths, tables = [], [], [np.zeros(1, np.int32)], []
+        ids, texts, lengths = [], [], []
         for batch in batches(names):
             numbers, keys = zip(*batch, strict=True)
             ids.append(np.array(numbers))
             texts.append("".join(keys).encode())
             lengths.append(np.array(list(map(len, keys)), np.int32))
-            rows = np.repeat(np.arange(len(keys), dtype=np.int32), lengths[-1])
-            within = rows[:-2] == rows[2:]
-            cells = rows[2:][within], _codes(texts[-1])[within]
-            tables.append(csr_array((np.ones(len(cells[0]), bool), cells), (len(keys), SIZE**3)))
-        table: Any = vstack(tables, format="csr")
-        del tables
-        table = table.tocsc()
-        letters, ends = np.frombuffer(b"".join(texts), np.uint8), np.concatenate(lengths).cumsum()
-        return cls(np.concatenate(ids), letters, ends, table.indices, table.indptr)
+        # Counting first lets each batch go straight to its place, in a third of the memory that joining them takes.
+        counts = sum(row_sizes(table) for table in map(_by_trigram, texts, lengths))
+        starts = np.append(0, np.cumsum(counts))
+        ranks, free, first = np.empty(starts[-1], np.int32), starts[:-1].copy(), 0
+        for table in map(_by_trigram, texts, lengths):
+            ranks[np.repeat(free - table.indptr[:-1], row_sizes(table)) + np.arange(table.nnz)] = first + table.indices
+            free, first = free + row_sizes(table), first + table.shape[1]
+        letters, ends = np.frombuffer(b"".join(texts), np.uint8), np.concatenate([[0], *lengths]).cumsum()
+        return cls(np.concatenate(ids), letters, ends, ranks, starts)
 
     def containing(self, parts: Sequence[str], most: int) -> list[int]:
         """The ids of the first names that have all the parts, which are of three letters or more."""
@@ -92,6 +92,13 @@ class Trigrams(NamedTuple):
         """The ranks for each of their trigrams, from the rarest."""
         codes = {code for text in texts for code in _codes(text.encode()).tolist()}
         return sorted((self.ranks[self.starts[code] : self.starts[code + 1]] for code in sorted(codes)), key=len)
+
+
+def _by_trigram(text: bytes, lengths: Ints) -> Sparse:
+    """Trigrams × some names, from their letters end to end."""
+    names = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+    within = names[:-2] == names[2:]
+    return csr_array((np.ones(within.sum(), bool), (_codes(text)[within], names[2:][within])), (SIZE**3, len(lengths)))
 
 
 def _codes(text: bytes) -> Ints:
