@@ -30,9 +30,9 @@ def walk(live, page):
     page.get_by_role("button", name="Save my choices").click()
     page.goto("/research/")
     page.get_by_role("button", name="Request anonymised").click()
-    expect(page.get_by_text("Too few members to hide among")).to_be_visible()
+    expect(page.get_by_text("Too few members to hide among")).to_be_visible(timeout=90_000)  # it queues behind builds
     page.get_by_role("button", name="Request pseudonymised").click()
-    with page.expect_download() as download:
+    with page.expect_download(timeout=90_000) as download:
         page.get_by_role("button", name="Download ZIP").click()
     with ZipFile(download.value.path()) as archive:
         assert archive.read("ratings.csv").startswith(b"user,item,rating\n1,")
