@@ -24,7 +24,7 @@ def live(tmp_path):
 def new_page(live):
     """Opens a page in a browser profile of its own. A script error, or a request to another host, fails the test."""
     chromium, problems = require("chromium", "chromium"), []
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=90_000)  # picks and exports queue behind builds
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
 

@@ -30,7 +30,7 @@ def walk(live, page):
     page.get_by_role("button", name="Save my choices").click()
     page.goto("/research/")
     page.get_by_role("button", name="Request anonymised").click()
-    expect(page.get_by_text("Too few members to hide among")).to_be_visible(timeout=90_000)  # it queues behind builds
+    expect(page.get_by_text("Too few members to hide among")).to_be_visible()
     page.get_by_role("button", name="Request pseudonymised").click()
     with page.expect_download(timeout=90_000) as download:
         page.get_by_role("button", name="Download ZIP").click()
